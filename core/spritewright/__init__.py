@@ -8,23 +8,28 @@ from spritewright.errors import ModelError, OptionError, SpritewrightError
 if TYPE_CHECKING:
     from spritewright.api import pixelize, pixelize_frames
     from spritewright.restore import dealias, depixelize
+    from spritewright.sketching import colorize, sketch
 
 __all__ = [
     "ModelError",
     "OptionError",
     "SpritewrightError",
+    "colorize",
     "dealias",
     "depixelize",
     "pixelize",
     "pixelize_frames",
+    "sketch",
 ]
 
 # Loaded on first use, so that the command's help and the hosts' installers need no numpy.
 _MODULES = {
+    "colorize": "sketching",
     "dealias": "restore",
     "depixelize": "restore",
     "pixelize": "api",
     "pixelize_frames": "api",
+    "sketch": "sketching",
 }
 
 if not TYPE_CHECKING:  # Or a type checker would accept any misspelt name.

@@ -2,10 +2,10 @@
 
 import os
 from collections.abc import Iterable, Iterator, Sequence
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from pathlib import Path
 
-from spritewright.cli.inputs import real_path
+from spritewright.cli.inputs import identity, real_path
 from spritewright.cli.ledger import LEDGER_NAME, Ledger
 from spritewright.errors import OptionError
 from spritewright.formats.failures import FileError
@@ -24,7 +24,7 @@ class Destination:
         self, path: Path, is_folder: bool, named: Iterable[Path], read: Iterable[Path], force: bool
     ) -> None:
         self.path, self.is_folder, self._force = path, is_folder, force
-        self._read = {_identity(source) for source in read} - {None}
+        self._read = {identity(source) for source in read} - {None}
         self._ledger = Ledger()
         # A scan leaves OUTPUT out, so a file among the scanned ones may well be somebody's art.
         self._is_guarded = is_folder or any(
@@ -36,26 +36,18 @@ class Destination:
         """Refuses before the work begins. Afterwards, even if it fails, records what it wrote."""
         for output in outputs:
             self._check(output)
-        before = [_identity(output) for output in outputs]
+        before = [identity(output) for output in outputs]
         try:
             yield
         finally:
             for output, old in zip(outputs, before, strict=True):
-                has_ledger = self._is_guarded or _identity(output.parent / LEDGER_NAME)
-                if has_ledger and _identity(output) != old:
+                has_ledger = self._is_guarded or identity(output.parent / LEDGER_NAME)
+                if has_ledger and identity(output) != old:
                     self._ledger.record(output)
 
     def _check(self, output: Path) -> None:
-        if _identity(output) in self._read:
+        if identity(output) in self._read:
             cause = "this is an input, and an input is never overwritten; name another output"
             raise FileError(output, cause) if self.is_folder else OptionError(f"{output}: {cause}")
         if self._is_guarded and not self._force:
             self._ledger.check_replaceable(output)
-
-
-def _identity(path: Path) -> tuple[int, int] | None:
-    """The same for every name of a file, through links and letter case."""
-    with suppress(OSError):
-        status = path.stat()
-        return status.st_dev, status.st_ino
-    return None

@@ -16,8 +16,10 @@ from spritewright.errors import OptionError, SpritewrightError
 
 _BUILT_IN = {
     "pixelize": "spritewright.cli.pixelize:pixelize",
-    "depixelize": "spritewright.cli.restore:depixelize",
-    "dealias": "spritewright.cli.restore:dealias",
+    "depixelize": "spritewright.cli.transforms:depixelize",
+    "dealias": "spritewright.cli.transforms:dealias",
+    "sketch": "spritewright.cli.transforms:sketch",
+    "colorize": "spritewright.cli.transforms:colorize",
     "palette": "spritewright.cli.palette:palette",
     "doctor": "spritewright.cli.doctor:doctor",
     "install": "spritewright.hosts.commands:install",

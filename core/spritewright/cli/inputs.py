@@ -2,7 +2,8 @@
 
 import os
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Container, Iterable, Iterator
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -21,14 +22,17 @@ class Input:
     relative: Path
 
 
-def find_inputs(named: Iterable[Path], output: Path) -> tuple[list[Input], list[SpritewrightError]]:
+def find_inputs(
+    named: Iterable[Path], output: Path, unscanned: Iterable[Path] = ()
+) -> tuple[list[Input], list[SpritewrightError]]:
     """Each file once, and what went wrong with any folder. Hidden files are left out of a scan."""
     found: dict[Path, Input] = {}
     problems: list[SpritewrightError] = []
+    left_out = {identity(path) for path in unscanned} - {None}
     for path in named:
         inputs = [Input(path, Path(path.name))]
         if os.path.isdir(path):  # noqa: PTH112 - Path's raises on a name that is too long
-            inputs = _scan(path, real_path(output), problems)
+            inputs = _scan(path, real_path(output), left_out, problems)
         for entry in inputs:
             found.setdefault(real_path(entry.path.parent) / entry.path.name, entry)
     return list(found.values()), problems
@@ -45,13 +49,25 @@ def real_path(path: Path) -> Path:
     return Path(os.path.realpath(path))
 
 
-def _scan(folder: Path, output: Path, problems: list[SpritewrightError]) -> list[Input]:
+def identity(path: Path) -> tuple[int, int] | None:
+    """The same for every name of a file, through links and letter case."""
+    with suppress(OSError):
+        status = path.stat()
+        return status.st_dev, status.st_ino
+    return None
+
+
+def _scan(
+    folder: Path, output: Path, left_out: Container[object], problems: list[SpritewrightError]
+) -> list[Input]:
     if real_path(folder) == output:
         raise OptionError(f"{folder}: the output folder is also an input; name another folder")
     paths = sorted(sorted(_walk(folder, output, problems)), key=natural_order)
-    if not paths:
-        problems.append(FileError(folder, "this folder holds no images"))
-    return [Input(path, path.relative_to(folder)) for path in paths]
+    kept = [path for path in paths if identity(path) not in left_out]
+    if not kept:
+        besides = " but the reference" if paths else ""
+        problems.append(FileError(folder, f"this folder holds no images{besides}"))
+    return [Input(path, path.relative_to(folder)) for path in kept]
 
 
 def _walk(top: Path, output: Path, problems: list[SpritewrightError]) -> Iterator[Path]:

@@ -40,12 +40,16 @@ def make_plan(
     also_read: Sequence[Path] = (),
     sequence: bool = False,
     suffix_of: Callable[[Path], str] = default_suffix,
+    unscanned: Sequence[Path] = (),
 ) -> Plan:
-    """`also_read` are files that options name, which are protected like the inputs."""
+    """`also_read` are files that options name, which are protected like the inputs.
+
+    A folder's scan leaves out the files in `unscanned`.
+    """
     path = output_path(output)
     is_one = sequence or (len(named) == 1 and not _is_folder(named[0]))
     is_folder = _means_folder(output, path, is_one)
-    inputs, problems = find_inputs(named, path)
+    inputs, problems = find_inputs(named, path, unscanned)
     read = [*(entry.path for entry in inputs), *also_read]
     destination = Destination(path, is_folder, named, read, force)
     if sequence:

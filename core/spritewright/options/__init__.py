@@ -7,14 +7,17 @@ from spritewright.options.base import Option, Options
 from spritewright.options.description import COMMANDS, describe
 from spritewright.options.network import DealiasOptions, DepixelizeOptions, NetworkOptions
 from spritewright.options.pixelize import PixelizeOptions
+from spritewright.options.sketch import ColorizeOptions, SketchOptions
 
 __all__ = [
     "COMMANDS",
+    "ColorizeOptions",
     "DealiasOptions",
     "DepixelizeOptions",
     "NetworkOptions",
     "Option",
     "Options",
     "PixelizeOptions",
+    "SketchOptions",
     "describe",
 ]

@@ -165,6 +165,18 @@ class Location(Kind):
 
 
 @dataclass(frozen=True)
+class Picture(Kind):
+    """Kept as a Path, or as the Pillow image or array that was given. A host offers its layers."""
+
+    name = "picture"
+    metavar = "IMAGE"
+    expected = "the path of an image, or in Python a Pillow image or an array"
+
+    def parse(self, value: Any) -> Any:
+        return value if hasattr(type(value), "__array_interface__") else Location().parse(value)
+
+
+@dataclass(frozen=True)
 class Palette(Kind):
     """Kept as a built-in palette's name, a Path, or a tuple of colours."""
 
