@@ -1,9 +1,13 @@
 import shlex
+import shutil
+from dataclasses import replace
 
 import numpy as np
 import pytest
 from PIL import Image, ImageDraw
 
+from spritewright.models.manifest import MANIFEST, Manifest
+from spritewright.models.runtime import Model
 from spritewright_train.commands import commands
 
 
@@ -56,3 +60,15 @@ def fit(studio, train, fit_arguments):
         return studio / name
 
     return run
+
+
+@pytest.fixture
+def in_float(tmp_path_factory):
+    """A model folder's network as CUDA runs it: not in 8 bits."""
+
+    def load(folder):
+        copy = shutil.copytree(folder, tmp_path_factory.mktemp("float"), dirs_exist_ok=True)
+        (copy / MANIFEST).write_text(replace(Manifest.read(folder), int8_sha256=None).to_json())
+        return Model(copy, "cpu")
+
+    return load

@@ -7,7 +7,7 @@ from tensorboard.backend.event_processing.event_accumulator import EventAccumula
 
 from spritewright.errors import SpritewrightError
 from spritewright.formats.svg import read_svg
-from spritewright.models.runtime import load_model
+from spritewright.models.manifest import SHIPPED
 from spritewright.stages.grid import Axis, Grid
 from spritewright.stages.samples import sample_cells
 from spritewright_train.networks.colors import to_rgba
@@ -60,9 +60,9 @@ def test_wrong_settings_are_named_and_the_run_is_left_alone(run, fit, change, wo
     assert (run / "settings.json").read_bytes() == before
 
 
-def test_onnx_runtime_agrees_with_pytorch_under_each_code(run, train, samples, tmp_path):
+def test_onnx_runtime_agrees_with_pytorch_under_each_code(run, train, samples, in_float, tmp_path):
     train("export", run, "-o", tmp_path)
-    lesson, model = Run(run).lesson(), load_model("pixelize", tmp_path, "cpu")
+    lesson, model = Run(run).lesson(), in_float(tmp_path)
     for cell, code in enumerate(lesson.codes.detach(), 2):
         expected = to_rgba(lesson.i2p(torch.from_numpy(samples), code).chosen()).numpy()
         assert share_alike(model.run(samples, cell), expected) >= 0.999
@@ -72,10 +72,10 @@ def test_onnx_runtime_agrees_with_pytorch_under_each_code(run, train, samples, t
     assert "pixel_art" not in json.loads((tmp_path / "manifest.json").read_text())["recipe"]
 
 
-def test_the_published_weights_are_the_shipped_pixelizer(repository, samples):
+def test_the_published_weights_are_the_shipped_pixelizer(repository, samples, in_float):
     product = Run(repository / "train/weights/pixelize").lesson().products()["pixelize"]
     expected = product.network(torch.from_numpy(samples), torch.tensor(product.manifest.codes["4"]))
-    shipped = load_model("pixelize", None, "cpu").run(samples, 4)
+    shipped = in_float(SHIPPED / "pixelize").run(samples, 4)
     assert share_alike(shipped, expected.numpy()) >= 0.999
 
 

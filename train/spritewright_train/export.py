@@ -12,9 +12,10 @@ import torch
 
 from spritewright.errors import SpritewrightError
 from spritewright.formats.atomic import write_atomically
-from spritewright.models.manifest import MANIFEST, NETWORK
-from spritewright.models.runtime import CODE
+from spritewright.models.devices import CODE
+from spritewright.models.manifest import INT8_NETWORK, MANIFEST, NETWORK
 from spritewright_train.lessons.lesson import Lesson, Product
+from spritewright_train.quantise import quantise
 
 _OPSET = 18
 
@@ -26,15 +27,22 @@ def export(lesson: Lesson[Any], folder: Path, task: str | None = None) -> None:
         has = ", ".join(products) or "nothing"
         raise SpritewrightError(f"this run has no model for {task or 'users'}; it exports {has}")
     product = products[task or next(iter(products))]
-    network = _to_onnx(product).SerializeToString()
+    codes = {k: [round(x, 6) for x in code] for k, code in product.manifest.codes.items()}
+    networks = {NETWORK: _to_onnx(product)}
+    if product.manifest.input == "samples":
+        networks[INT8_NETWORK] = quantise(networks[NETWORK], codes.values())
+    folder.mkdir(parents=True, exist_ok=True)
+    digests = {}
+    for name, network in networks.items():
+        write_atomically(folder / name, content := network.SerializeToString())
+        digests[name] = hashlib.sha256(content).hexdigest()
     manifest = replace(
         product.manifest,
-        codes={k: [round(x, 6) for x in code] for k, code in product.manifest.codes.items()},
-        sha256=hashlib.sha256(network).hexdigest(),
+        codes=codes,
+        sha256=digests[NETWORK],
+        int8_sha256=digests.get(INT8_NETWORK),
         recipe=lesson.settings.recipe(),
     )
-    folder.mkdir(parents=True, exist_ok=True)
-    write_atomically(folder / NETWORK, network)
     write_atomically(folder / MANIFEST, manifest.to_json().encode())
 
 

@@ -1,40 +1,69 @@
 """Opens a network on the CPU or on CUDA."""
 
 import functools
+from collections.abc import Sequence
 from typing import Any
 
+import numpy as np
 import onnxruntime
 
 from spritewright.errors import ModelError
 
 CPU, CUDA = "CPUExecutionProvider", "CUDAExecutionProvider"
 
-# The default, an exhaustive search for the best convolution, is repeated for each new image shape.
-_CUDA_OPTIONS = {"cudnn_conv_algo_search": "HEURISTIC", "arena_extend_strategy": "kSameAsRequested"}
+CODE = "code"
+"""The network's constant that holds the cell-size code."""
+
+_CUDA_OPTIONS = {
+    # The default, an exhaustive search for the best convolution, is repeated for each new shape.
+    "cudnn_conv_algo_search": "HEURISTIC",
+    "arena_extend_strategy": "kSameAsRequested",
+    # TF32 keeps 10 bits, and a cell's mean colour is a product of matrices.
+    "use_tf32": "0",
+}
 
 
-def open_session(network: bytes, options: Any, device: str) -> Any:
-    """An ONNX Runtime session on `device`: "cpu", "cuda", or "auto" for CUDA where it works."""
-    use_cuda = device != "cpu" and _cuda_is_listed()
-    if device == "cuda" and not use_cuda:
-        raise ModelError(
-            "--device cuda: this ONNX Runtime has no CUDA; run"
-            " `pip uninstall onnxruntime && pip install onnxruntime-gpu`, or use --device cpu"
+def open_on_cpu(network: bytes, code: Sequence[float] | None, threads: int) -> Any:
+    """An ONNX Runtime session. With `threads` at 0, it uses every core."""
+    return _open(network, code, threads, [CPU])
+
+
+def open_on_cuda(network: bytes, code: Sequence[float] | None, needed: bool) -> Any | None:
+    """Where CUDA does not work: an error if it is `needed`, and otherwise None."""
+    if _cuda_is_listed():
+        session = _open(network, code, 1, [(CUDA, _CUDA_OPTIONS), CPU])
+        # With CUDA's libraries missing, the provider is listed but quietly replaced by the CPU.
+        if device_of(session) == "cuda":
+            return session
+        cure = (
+            "CUDA did not start; check the NVIDIA driver and run"
+            " `pip install 'onnxruntime-gpu[cuda,cudnn]'`"
         )
-    providers = [(CUDA, _CUDA_OPTIONS), CPU] if use_cuda else [CPU]
-    session = onnxruntime.InferenceSession(network, options, providers)
-    # With CUDA's libraries missing, the provider is listed but quietly replaced by the CPU.
-    if device == "cuda" and device_of(session) != "cuda":
-        raise ModelError(
-            "--device cuda: CUDA did not start; check the NVIDIA driver and run"
-            " `pip install 'onnxruntime-gpu[cuda,cudnn]'`, or use --device cpu"
+    else:
+        cure = (
+            "this ONNX Runtime has no CUDA; run"
+            " `pip uninstall onnxruntime && pip install onnxruntime-gpu`"
         )
-    return session
+    if needed:
+        raise ModelError(f"--device cuda: {cure}, or use --device cpu")
+    return None
 
 
 def device_of(session: Any) -> str:
     """Where `session` really runs: "cuda" or "cpu"."""
     return "cuda" if CUDA in session.get_providers() else "cpu"
+
+
+def _open(network: bytes, code: Sequence[float] | None, threads: int, providers: list[Any]) -> Any:
+    options = onnxruntime.SessionOptions()
+    options.log_severity_level = 4
+    options.enable_mem_pattern = False  # one plan is kept for each shape, and shapes vary
+    options.intra_op_num_threads = threads
+    if code is not None:
+        # As a constant, the code is folded into the weights, which the fast kernels need.
+        value = onnxruntime.OrtValue.ortvalue_from_numpy(np.array(code, np.float32))
+        options.add_external_initializers([CODE], [value])
+    return onnxruntime.InferenceSession(network, options, providers)
 
 
 @functools.cache

@@ -1,4 +1,4 @@
-"""A model is a folder: one ONNX network, and a manifest that says how to run it."""
+"""A model is a folder: an ONNX network, and a manifest that says how to run it."""
 
 import hashlib
 import json
@@ -8,9 +8,10 @@ from typing import Any, Self
 
 from spritewright.errors import ModelError
 
-FORMAT = 1
+FORMAT = 2
 MANIFEST = "manifest.json"
 NETWORK = "network.onnx"
+INT8_NETWORK = "network-int8.onnx"
 SHIPPED = Path(__file__).parent / "shipped"
 
 _CURE = "export the model again, or reinstall Spritewright if it is a built-in one"
@@ -30,6 +31,7 @@ class Manifest:
     max_pixels: int | None = None
     codes: dict[str, list[float]] = field(default_factory=dict)
     sha256: str = ""
+    int8_sha256: str | None = None
     licence: str = "MIT"
     recipe: dict[str, Any] = field(default_factory=dict)
 
@@ -59,16 +61,12 @@ class Manifest:
         lines = (f"  {json.dumps(key)}: {json.dumps(value)}" for key, value in fields.items())
         return "{\n" + ",\n".join(lines) + "\n}\n"
 
-    def read_network(self, folder: Path) -> bytes:
-        """The network that this manifest was written for."""
-        path = folder / NETWORK
-        try:
-            network = path.read_bytes()
-        except OSError as error:
-            raise ModelError(f"{path}: {error.strerror}; {_CURE}") from error
-        if hashlib.sha256(network).hexdigest() != self.sha256:
-            raise ModelError(f"{path} is damaged (its SHA-256 is not the manifest's); {_CURE}")
-        return network
+    def read_networks(self, folder: Path) -> tuple[bytes, bytes]:
+        """The network that this manifest was written for, and the form of it that a CPU runs."""
+        network = _read(folder / NETWORK, self.sha256)
+        if self.int8_sha256 is None:
+            return network, network
+        return network, _read(folder / INT8_NETWORK, self.int8_sha256)
 
     def code_name(self, cell: float) -> str | None:
         """Which cell-size code is nearest to `cell`, if the network takes one."""
@@ -82,3 +80,13 @@ class Manifest:
         for name, code in self.codes.items():
             if not name.isdigit() or not all(isinstance(value, float | int) for value in code):
                 raise ValueError(f"code {name} is not a list of numbers for a cell size")
+
+
+def _read(path: Path, sha256: str) -> bytes:
+    try:
+        network = path.read_bytes()
+    except OSError as error:
+        raise ModelError(f"{path}: {error.strerror}; {_CURE}") from error
+    if hashlib.sha256(network).hexdigest() != sha256:
+        raise ModelError(f"{path} is damaged (its SHA-256 is not the manifest's); {_CURE}")
+    return network

@@ -5,16 +5,11 @@ import threading
 from pathlib import Path
 from typing import Any
 
-import numpy as np
-import onnxruntime
 from numpy.typing import NDArray
 
 from spritewright.errors import ModelError
-from spritewright.models.devices import device_of, open_session
+from spritewright.models.devices import device_of, open_on_cpu, open_on_cuda
 from spritewright.models.manifest import MANIFEST, SHIPPED, Manifest
-
-CODE = "code"
-"""The network's constant that holds the cell-size code."""
 
 
 class Model:
@@ -23,7 +18,7 @@ class Model:
     def __init__(self, folder: Path, device: str) -> None:
         self.folder = folder
         self.manifest = Manifest.read(folder)
-        self._network = self.manifest.read_network(folder)
+        self._network, self._cpu_network = self.manifest.read_networks(folder)
         self._asked_device = device
         self._sessions: dict[str | None, Any] = {}
         self._opening = threading.Lock()
@@ -47,18 +42,14 @@ class Model:
             return self._sessions[name]
 
     def _open(self, code_name: str | None) -> Any:
-        options = onnxruntime.SessionOptions()
-        options.log_severity_level = 4
-        options.enable_mem_pattern = False  # one plan is kept for each shape, and shapes vary
-        if self.manifest.tileable:
-            options.intra_op_num_threads = 1  # the cores are better spent on a tile each
-        if code_name is not None:
-            # As a constant, the code is folded into the weights, which the fast kernels need.
-            code = np.array(self.manifest.codes[code_name], np.float32)
-            value = onnxruntime.OrtValue.ortvalue_from_numpy(code)
-            options.add_external_initializers([CODE], [value])
+        code = None if code_name is None else self.manifest.codes[code_name]
+        threads = int(self.manifest.tileable)  # the cores are better spent on a tile each
         try:
-            return open_session(self._network, options, self._asked_device)
+            if self._asked_device != "cpu":
+                session = open_on_cuda(self._network, code, needed=self._asked_device == "cuda")
+                if session is not None:
+                    return session
+            return open_on_cpu(self._cpu_network, code, threads)
         except ModelError:
             raise
         except Exception as error:  # ONNX Runtime's errors share no other base

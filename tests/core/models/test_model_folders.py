@@ -26,9 +26,22 @@ def edit(folder, **fields):
     path.write_text(json.dumps(json.loads(path.read_text()) | fields))
 
 
+def as_format_1(folder):
+    """Which has no network in 8 bits."""
+    (folder / "network-int8.onnx").unlink()
+    fields = json.loads((folder / "manifest.json").read_text())
+    del fields["int8_sha256"]
+    (folder / "manifest.json").write_text(json.dumps(fields | {"format": 1}))
+    return folder
+
+
+def drawn(source, **options):
+    return np.array(spritewright.pixelize(source, colors="all", **options).convert("RGBA"), int)
+
+
 def swap_in(folder, network):
     (folder / "network.onnx").write_bytes(network)
-    edit(folder, sha256=hashlib.sha256(network).hexdigest())
+    edit(folder, sha256=hashlib.sha256(network).hexdigest(), int8_sha256=None)
 
 
 @pytest.mark.parametrize(
@@ -39,6 +52,7 @@ def swap_in(folder, network):
         (lambda f: (f / "manifest.json").write_text("[]"), "is damaged"),
         (lambda f: (f / "network.onnx").unlink(), "network.onnx"),
         (lambda f: (f / "network.onnx").write_bytes(b"half"), "SHA-256"),
+        (lambda f: (f / "network-int8.onnx").write_bytes(b"half"), "int8.onnx is damaged"),
         (lambda f: swap_in(f, b"not a network"), "cannot load"),
         (lambda f: swap_in(f, (SHIPPED / "dealias/network.onnx").read_bytes()), "cannot load"),
         (lambda f: edit(f, format=99), "newer Spritewright"),
@@ -64,6 +78,13 @@ def test_a_model_loads_once_until_it_is_exported_again(folder):
     assert load_model("pixelize", folder, "cpu").manifest.licence == "CC0-1.0"
 
 
+def test_format_1_opens_and_draws_much_as_8_bits_do(folder, repository):
+    source = repository / "examples/lighthouse.svg"
+    gaps = np.abs(drawn(source, model=as_format_1(folder)) - drawn(source, device="cpu"))
+    assert gaps.any()
+    assert (gaps.max(axis=-1) <= 8).mean() > 0.99
+
+
 @pytest.mark.parametrize(("cell", "name"), [(1.2, "2"), (3.4, "3"), (6.6, "7"), (32, "8")])
 def test_a_cell_size_takes_the_nearest_code(cell, name):
     assert load_model("pixelize", None, "cpu").manifest.code_name(cell) == name
@@ -82,10 +103,18 @@ def test_without_cuda_auto_takes_the_cpu_and_cuda_fails():
 
 @pytest.mark.cuda
 @pytest.mark.skipif(not HAS_CUDA, reason="this ONNX Runtime has no CUDA provider")
-def test_cuda_draws_what_the_cpu_does(repository):
+def test_cuda_draws_what_the_cpu_does_in_floating_point(folder, repository):
     source = repository / "examples/knight.svg"
-    on_cpu, on_cuda = (
-        np.array(spritewright.pixelize(source, device=device, colors="all").convert("RGBA"), int)
-        for device in ("cpu", "cuda")
+    on_cpu = drawn(source, device="cpu", model=as_format_1(folder))
+    assert (np.abs(on_cpu - drawn(source, device="cuda")).max(axis=-1) <= 1).mean() > 0.998
+
+
+@pytest.mark.cuda
+@pytest.mark.skipif(not HAS_CUDA, reason="this ONNX Runtime has no CUDA provider")
+@pytest.mark.parametrize("task", ["cell-size", "dealias", "depixelize"])
+def test_the_other_networks_give_on_cuda_what_they_do_on_the_cpu(task):
+    art = np.random.default_rng(0).integers(0, 256, (1, 32, 32, 4), np.uint8)
+    on_cpu, on_cuda = (load_model(task, None, device).run(art) for device in ("cpu", "cuda"))
+    assert (
+        np.isclose(on_cpu, on_cuda, atol=1.01 if on_cpu.dtype == np.uint8 else 0.01).mean() > 0.99
     )
-    assert (np.abs(on_cpu - on_cuda).max(axis=-1) <= 2).mean() > 0.99

@@ -69,15 +69,22 @@ def test_csenc_takes_over_the_codes_that_it_is_given(run):
     assert (torch.cdist(codes, lesson.codes).argmin(1) == sizes).float().mean() > 0.9
 
 
-def test_the_pixelizer_is_i2pnet_then_aliasnet_in_seamless_tiles(run, train, studio, tmp_path):
+def test_the_pixelizer_is_i2pnet_then_aliasnet_in_seamless_tiles(
+    run, train, studio, in_float, tmp_path
+):
     train("export", run, "-o", tmp_path)
     lesson, grid = Run(run).lesson(), Grid(Axis(40, 5), Axis(40, 5))
     picture = np.array(Image.open(studio / "smooth" / "0.png"))
     drawn = lesson.i2p.draw(
         torch.from_numpy(sample_cells(picture, grid))[None], lesson.codes[5 - 2]
     )
-    tiled = draw_cells(picture, grid, load_model("pixelize", tmp_path, "cpu"), tile=11)
-    assert np.isclose(tiled, to_pictures(lesson.alias(drawn))[0], atol=1).mean() > 0.998
+    expected, in_8_bits = (
+        to_pictures(lesson.alias(drawn))[0],
+        load_model("pixelize", tmp_path, "cpu"),
+    )
+    for model, slack, share in ((in_float(tmp_path), 1, 0.998), (in_8_bits, 8, 0.99)):
+        tiled = draw_cells(picture, grid, model, tile=11)
+        assert np.isclose(tiled, expected, atol=slack).mean() > share
     assert spritewright.pixelize(picture, model=tmp_path).size == (50, 50)
 
 

@@ -99,10 +99,11 @@ def _each_cell(layer: nn.Linear, features: Tensor) -> Tensor:
 
 
 def _measure(samples: Tensor) -> _Cells:
-    straight = samples.permute(0, 3, 4, 1, 2).float() / 255
+    # Flattened, or ONNX Runtime would put off the transposition and work on four numbers at a time.
+    straight = samples.flatten(3).permute(0, 3, 1, 2).unflatten(1, (SAMPLES, 4)).float() / 255
     alpha = straight[:, :, 3:]
     colors = torch.cat([straight[:, :, :3] * alpha, alpha], 2)
-    mean = colors[:, : SIDE * SIDE].mean(1)
+    mean = _summed(colors, [1 / SIDE**2] * SIDE**2 + [0, 0])
     deviations = colors - mean[:, None]
     distances = deviations.abs().sum(2)
     return _Cells(mean, deviations, distances, distances.amax(1, keepdim=True) + 1e-6)
@@ -116,5 +117,12 @@ def _mix(cells: _Cells, recipe: Tensor) -> Tensor:
     logits = places + (cells.deviations * direction[:, None]).sum(2)
     # A softmax, written out: ONNX Runtime's own is slow on any axis but the last.
     weights = (logits - logits.detach().amax(1, keepdim=True)).exp()
-    offset = (cells.deviations * weights[:, :, None]).sum(1) / weights.sum(1, keepdim=True)
+    offset = _summed(cells.deviations * weights[:, :, None], [1] * SAMPLES)
+    offset = offset / weights.sum(1, keepdim=True)
     return torch.add(cells.mean, offset * (1 + (0.25 * push).clamp(0.0, 1.5)))
+
+
+def _summed(colors: Tensor, shares: list[float]) -> Tensor:
+    """Over the samples. As a product, ONNX Runtime works it out five times as fast."""
+    with torch.autocast(colors.device.type, enabled=False):
+        return (colors.new_tensor([shares]) @ colors.flatten(2)).view_as(colors[:, 0])
