@@ -34,7 +34,7 @@ without running the network. So is one with no more pixels than cells.
 | Field | Meaning |
 |---|---|
 | `name`, `label`, `help` | The key, and the words for a control |
-| `kind` | `number`, `count`, `choice`, `switch`, `pair`, `color`, `path` or `palette` |
+| `kind` | `number`, `count`, `choice`, `switch`, `pair`, `color`, `path`, `picture` or `palette` |
 | `minimum`, `maximum`, `choices` | What the kind accepts. A `count` takes a number or a choice. |
 | `parts`, `first_alone` | The names of a `pair`'s numbers, and whether the first alone will do |
 | `folder` | Whether a `path` is a folder's |

@@ -1,13 +1,17 @@
 """Reads what options refer to: a palette by name or file, and the art that `like` names."""
 
+import hashlib
+from functools import lru_cache
 from pathlib import Path
 
 import numpy as np
 
-from spritewright.arrays import Colors, Rgba
+from spritewright.arrays import Colors
 from spritewright.color.builtin import builtin_palette
 from spritewright.color.codes import RGB, Tally, packed
 from spritewright.errors import SpritewrightError
+from spritewright.formats.failures import reading
+from spritewright.formats.read import read_image
 from spritewright.options import PixelizeOptions
 from spritewright.options.kinds import MAX_COLORS
 from spritewright.stages.palette.census import Census
@@ -33,22 +37,32 @@ def resolve_like(options: PixelizeOptions) -> PixelizeOptions:
     """`options` with `like` replaced by the cell size and palette that it stands for."""
     if options.like is None:
         return options
-    from spritewright.formats.read import read_image
-
-    path = Path(options.like)
-    art, found = read_image(path), dict[str, object](like=None)
-    if options.cell is None and options.size is None:
-        from spritewright.stages.cell_size import find_cell_size
-
-        if (cell := find_cell_size(art, options.device)) > 1:
-            found["cell"] = cell
+    path, found = Path(options.like), dict[str, object](like=None)
+    digest = file_digest(path)
+    has_grid = options.cell is not None or options.size is not None
+    if not has_grid and (cell := _cell_of(path, digest, options.device)) > 1:
+        found["cell"] = cell
     if options.colors is None and options.palette is None:
-        found["palette"] = _colors_of(art, path).tolist()
+        found["palette"] = _colors_of(path, digest).tolist()
     return options.updated(found)
 
 
-def _colors_of(art: Rgba, path: Path) -> Colors:
-    codes = packed(art)
+def file_digest(path: Path) -> bytes:
+    with reading(path), path.open("rb") as file:
+        return hashlib.file_digest(file, "sha1").digest()
+
+
+# A preview asks at every change of a control. `digest` is in the keys, so that an edit is seen.
+@lru_cache(maxsize=16)
+def _cell_of(path: Path, digest: bytes, device: str) -> float:
+    from spritewright.stages.cell_size import find_cell_size
+
+    return find_cell_size(read_image(path), device)
+
+
+@lru_cache(maxsize=16)
+def _colors_of(path: Path, digest: bytes) -> Colors:
+    codes = packed(read_image(path))
     colors = Tally.of(codes[codes > RGB])
     if not len(colors):
         raise SpritewrightError(f"{path}: it is wholly transparent, so like has no colours to take")

@@ -7,6 +7,7 @@ from typing import Any
 from spritewright.options.base import Option, Options, plain
 from spritewright.options.network import DealiasOptions, DepixelizeOptions
 from spritewright.options.pixelize import PixelizeOptions
+from spritewright.options.sketch import ColorizeOptions, SketchOptions
 
 FORMAT_VERSION = 1
 
@@ -14,6 +15,8 @@ COMMANDS: Mapping[str, type[Options]] = {
     "pixelize": PixelizeOptions,
     "depixelize": DepixelizeOptions,
     "dealias": DealiasOptions,
+    "sketch": SketchOptions,
+    "colorize": ColorizeOptions,
 }
 
 

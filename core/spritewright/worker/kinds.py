@@ -5,6 +5,8 @@ KINDS = {
     "pixelize": "spritewright.worker.pixelize:pixelize",
     "depixelize": "spritewright.worker.restore:depixelize",
     "dealias": "spritewright.worker.restore:dealias",
+    "sketch": "spritewright.worker.sketch:sketch",
+    "colorize": "spritewright.worker.sketch:colorize",
     "foresee": "spritewright.worker.outputs:foresee",
     "frame": "spritewright.worker.shot:frame",
     "finish": "spritewright.worker.shot:finish",

@@ -47,7 +47,7 @@ def refuse_overwriting(sources: Sequence[Path], outputs: Sequence[Path]) -> None
 
 def foresee(request: Request) -> None:
     """Before a long render: checks `options`, and replies with the `outputs` that would be kept."""
-    Pixelizer(PixelizeOptions.parse(request.fields["options"]))
+    Pixelizer(PixelizeOptions.parse(request.options))
     outputs = Outputs(request)
     for path in paths(request.fields["outputs"]):
         outputs.may_replace(path)

@@ -12,20 +12,21 @@ from spritewright.formats.palettes import write_palette
 from spritewright.options import PixelizeOptions
 from spritewright.options.kinds import MAX_COLORS
 from spritewright.pixelizer import PixelArt, Pixelizer
-from spritewright.worker.drawings import Remembering
+from spritewright.worker.drawings import Recalling
 from spritewright.worker.request import Request
 
 
 def pixelize(request: Request) -> None:
     """Replies with one picture for each. Several are the frames of one animation."""
-    with _parsed(request.fields.get("options", {})) as options:
-        pixelizer = Remembering(options) if request.fields.get("remember") else Pixelizer(options)
+    with _parsed(request.options) as options:
+        remember = request.fields.get("remember", False)
+        pixelizer = Recalling(options, remember) if remember else Pixelizer(options)
     for art in _finished(request, pixelizer):
         request.reply(
             art.pixels,
             offset=art.offset,
             palette=None if art.palette is None else art.palette.tolist(),
-            drawings=pixelizer.drawings if isinstance(pixelizer, Remembering) else None,
+            drawings=pixelizer.drawings if isinstance(pixelizer, Recalling) else None,
         )
 
 

@@ -25,6 +25,7 @@ class Request:
         send: Callable[[Message], None],
     ) -> None:
         self.fields = fields
+        self.options: dict[str, Any] = fields.get("options", {})
         self.count: int = fields.get("pictures", 0)
         self._inbox, self._send = inbox, send
 

@@ -15,14 +15,14 @@ _FINEST = 16  # pixels a cell: the most that `scale` takes
 
 def depixelize(request: Request) -> None:
     """With `in_place`, each result lies exactly over its source, whatever the scale."""
-    options = DepixelizeOptions.parse(request.fields.get("options", {}))
+    options = DepixelizeOptions.parse(request.options)
     in_place = request.fields.get("in_place")
     for art in request.pictures():
         request.reply(_smooth_in_place(art, options) if in_place else restorer(options)(art))
 
 
 def dealias(request: Request) -> None:
-    options = DealiasOptions.parse(request.fields.get("options", {}))
+    options = DealiasOptions.parse(request.options)
     for art in request.pictures():
         request.reply(restorer(options)(art))
 

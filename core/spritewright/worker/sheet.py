@@ -25,7 +25,7 @@ from spritewright.worker.request import Request
 def sheet(request: Request) -> None:
     """Writes `outputs`. If a frame reaches its border, it writes nothing and replies `clipped`."""
     fields = request.fields
-    pixelizer = Pixelizer(PixelizeOptions.parse(fields["options"]))
+    pixelizer = Pixelizer(PixelizeOptions.parse(request.options))
     drawn = list(_draw_clips(request, pixelizer))
     if _is_clipped(drawn):
         return request.reply(clipped=True)

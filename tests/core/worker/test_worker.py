@@ -1,20 +1,24 @@
 """A real worker, through the client."""
 
 import io
+import json
 import os
 import signal
 import subprocess
 from concurrent.futures import ThreadPoolExecutor
-from dataclasses import replace
+from dataclasses import asdict, replace
 
 import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from PIL import Image
 
 import spritewright
 from spritewright.formats.svg import read_svg
 from spritewright.hosts.bundle import this_installation
+from spritewright.hosts.health import check_plugin
+from spritewright.options import describe
 from spritewright.pixelizer import SAMPLED_FRAMES
 from spritewright.worker.client import (
     Installation,
@@ -59,10 +63,39 @@ def test_a_stream_cut_anywhere_gives_only_whole_messages(messages, data):
     assert list(read_messages(io.BytesIO(stream.getvalue()[:cut]))) == whole
 
 
-@pytest.mark.parametrize("kind", ["pixelize", "depixelize", "dealias"])
+@pytest.mark.parametrize("kind", ["pixelize", "depixelize", "dealias", "sketch"])
 def test_a_reply_equals_the_python_function(worker, art, kind):
     expected = getattr(spritewright, kind)(art).convert("RGBA")
     assert ask(worker, art, kind).picture == Picture(*expected.size, expected.tobytes())
+
+
+def test_colorize_takes_its_reference_last_or_from_a_file(worker, art, tmp_path):
+    lines = np.asarray(spritewright.sketch(art))
+    expected = Picture(48, 40, spritewright.colorize(lines, reference=art).tobytes())
+    job = worker.send("colorize", {}, [source(lines), source(lines), source(art)])
+    assert [reply.picture for reply in job.replies()] == [expected] * 2
+    Image.fromarray(art).save(path := tmp_path / "slime.png")
+    assert ask(worker, lines, "colorize", reference=str(path)).picture == expected
+    with pytest.raises(WorkerError, match="reference is missing"):
+        ask(worker, lines, "colorize")
+
+
+def test_like_is_read_again_once_its_file_changes(worker, art, tmp_path):
+    for color in ([255, 0, 0], [0, 0, 255]):
+        Image.new("RGB", (8, 8), tuple(color)).save(path := tmp_path / "like.png")
+        assert ask(worker, art, like=str(path)).fields["palette"] == [color]
+
+
+def test_a_plug_in_that_knows_fewer_commands_is_not_out_of_date(tmp_path):
+    def is_broken(commands):
+        record = asdict(this_installation("blender")) | {"format_version": 1}
+        record["options"]["commands"] = commands
+        (tmp_path / "installation.json").write_text(json.dumps(record))
+        return check_plugin("blender", tmp_path).is_broken
+
+    pixelize = describe()["commands"]["pixelize"]
+    assert not is_broken({"pixelize": pixelize})
+    assert is_broken({"pixelize": pixelize | {"rivals": []}})
 
 
 def test_a_long_animation_streams(worker, art):
@@ -140,7 +173,7 @@ def test_a_lost_worker_is_reported_and_replaced(art, fate, word):
         child = worker._process._child
         with pytest.raises(WorkerLost, match=word):
             list(job.replies())
-        assert child.poll() is not None
+        assert child.wait(5) == -signal.SIGKILL  # The reader's thread may still be reaping it.
         assert ask(worker, art).picture.width == 12
 
 

@@ -1,0 +1,47 @@
+from pathlib import Path
+
+from PIL import Image, ImageSequence
+
+import spritewright
+
+
+def opened(name):
+    return Image.open(name).convert("RGBA").tobytes()
+
+
+def test_the_commands_give_what_python_gives(run, draw):
+    draw("hero.png")
+    run("sketch hero.png -o lines.png --density 0.9 --transparent")
+    run("colorize lines.png -o painted.png --reference hero.png")
+    lines = spritewright.sketch("hero.png", density=0.9, transparent=True)
+    assert opened("lines.png") == lines.tobytes()
+    assert opened("painted.png") == spritewright.colorize(lines, reference="hero.png").tobytes()
+
+
+def test_the_reference_is_neither_converted_nor_overwritten(run, draw, listing):
+    draw("art/hero.png")
+    before = Path("art/hero.png").read_bytes()
+    assert "but the reference" in run("colorize art -o out --reference art/hero.png", 1).output
+    draw("art/jump.png", (0, 0, 0, 255))
+    run("colorize art -o out --reference art/../art/hero.png")
+    assert listing("out") == ["jump.png"]
+    refusal = run("colorize art/jump.png -o art/hero.png --reference art/hero.png --force", 2)
+    assert "never overwritten" in refusal.output
+    assert Path("art/hero.png").read_bytes() == before
+
+
+def test_without_a_sound_reference_the_usage_is_wrong(run, draw, listing):
+    draw("a.png")
+    Path("bad.png").write_bytes(b"not a picture")
+    assert "reference is missing" in run("colorize a.png -o out", 2).output
+    assert "bad.png" in run("colorize a.png -o out --reference bad.png", 2).output
+    assert listing("out") == []
+
+
+def test_an_animation_keeps_its_frames_and_times(run, draw):
+    first, second = (Image.fromarray(draw(f"{step}.png", step=step)) for step in (1, 3))
+    first.save("walk.png", append_images=[second], duration=[100, 300])
+    run("sketch walk.png -o lines")
+    run("colorize lines -o painted --reference 1.png --transparent")
+    frames = ImageSequence.Iterator(Image.open("painted/walk.png"))
+    assert [frame.info["duration"] for frame in frames] == [100, 300]
