@@ -74,7 +74,8 @@ def pixelize_frames(frames: Iterable[Picture], options: PixelizeOptions) -> list
             "pass PIL.ImageSequence.Iterator(PIL.Image.open(path))."
         )
     pixelizer, stillness = Pixelizer(options), Stillness()
-    drawn = [_draw(pixelizer, frame) for frame in frames]
+    with pixelizer.following():
+        drawn = [_draw(pixelizer, frame) for frame in frames]
     if not drawn:
         return []
     palette = pixelizer.fit(drawn)

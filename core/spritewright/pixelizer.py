@@ -5,6 +5,7 @@ video fits a palette on sampled frames and then streams; a project fits one on m
 """
 
 from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING
 
@@ -18,11 +19,13 @@ from spritewright.stages.cells import Cells, draw_frame
 from spritewright.stages.finish import finish_cells
 from spritewright.stages.grid import Grid
 from spritewright.stages.layout import Layout, lay_out
+from spritewright.stages.network import Recent
 from spritewright.stages.palette.choice import choose_palette
 from spritewright.stages.palette.mapping import Palette
 from spritewright.stages.progress import Progress, part, quiet
 from spritewright.stages.scale import enlarge, margin_pixels
 from spritewright.stages.stillness import Stillness
+from spritewright.stages.tiles import TILE, in_threads
 
 if TYPE_CHECKING:
     from spritewright.formats.svg import Drawing as Svg
@@ -31,6 +34,9 @@ SAMPLED_FRAMES = 48
 """A palette is fitted on all frames of an animation up to this long, and on this many of others."""
 
 _SVG_PIXELS = 2**24
+_FEW_CELLS = 32 * 32
+"""A sheet's frames get a thread each from this size, below which Python takes most of their time,
+up to that of a tile, beyond which their tiles do."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -56,6 +62,16 @@ class Pixelizer:
     def __init__(self, options: PixelizeOptions) -> None:
         self.options = resolve_like(options)
         self._given = given_colors(self.options)
+        self._recent: Recent | None = None
+
+    @contextmanager
+    def following(self) -> Iterator[None]:
+        """Meanwhile, `draw` keeps its tiles, and spares the network those that do not change."""
+        self._recent = {}
+        try:
+            yield
+        finally:
+            self._recent = None
 
     def layout(self, width: int, height: int) -> Layout:
         return lay_out(width, height, self.options)
@@ -121,26 +137,31 @@ class Pixelizer:
         picked = set(np.linspace(0, count - 1, min(count, SAMPLED_FRAMES)).round().tolist())
         sampled: dict[int, Drawn] = {}
         steps, skipped = len(picked) + count, False
-        for index, image in enumerate(decode()):
-            skipped |= index not in picked
-            if index in picked:
-                sampled[index] = self.draw(image, part(progress, len(sampled), steps))
-        palette, stillness = self.fit(sampled.values()), Stillness()
-        rest = decode() if skipped else [None] * len(sampled)
-        for index, frame in enumerate(rest):
-            drawn = sampled.pop(index) if frame is None or index in sampled else self.draw(frame)
-            art = self.finish(drawn, palette, stillness)
-            progress(min(1, (len(picked) + index + 1) / steps))
-            yield art
+        with self.following():
+            for index, image in enumerate(decode()):
+                skipped |= index not in picked
+                if index in picked:
+                    sampled[index] = self.draw(image, part(progress, len(sampled), steps))
+            palette, stillness = self.fit(sampled.values()), Stillness()
+            for index, frame in enumerate(decode() if skipped else [None] * len(sampled)):
+                if frame is not None and index not in sampled:
+                    sampled[index] = self.draw(frame)
+                art = self.finish(sampled.pop(index), palette, stillness)
+                progress(min(1, (len(picked) + index + 1) / steps))
+                yield art
 
     def _draw_frames(
         self, parts: Sequence[Rgba], grids: Sequence[Grid], progress: Progress
     ) -> tuple[Cells, ...]:
         model = self._model()
-        return tuple(
-            draw_frame(image, grid, model, part(progress, index, len(parts)))
-            for index, (image, grid) in enumerate(zip(parts, grids, strict=True))
-        )
+
+        def draw(index: int, progress: Progress = quiet) -> Cells:
+            return draw_frame(parts[index], grids[index], model, progress, self._recent)
+
+        frames = range(len(parts))
+        if len(frames) > 1 and _FEW_CELLS <= grids[0].x.cells * grids[0].y.cells <= TILE**2:
+            return tuple(in_threads(draw, frames, progress))
+        return tuple(draw(index, part(progress, index, len(frames))) for index in frames)
 
     def _model(self) -> Model | None:
         if self.options.cell == 1:

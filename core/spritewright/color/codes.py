@@ -19,12 +19,20 @@ def packed(pixels: Rgba) -> Codes:
     return np.ascontiguousarray(pixels).view("<u4")[..., 0]
 
 
+def visible(pixels: Rgba) -> Codes:
+    """As `packed`, with every clear pixel as 0."""
+    codes = packed(pixels)
+    return codes * (codes > RGB)
+
+
 def unpacked(codes: Codes) -> Rgba:
     return np.ascontiguousarray(codes, "<u4")[..., None].view(np.uint8)
 
 
 def to_codes(colors: Colors) -> Codes:
-    return packed(np.pad(colors, ((0, 0), (0, 1))))
+    wide = np.zeros((len(colors), 4), np.uint8)
+    wide[:, :3] = colors
+    return packed(wide)
 
 
 def to_colors(codes: Codes) -> Colors:
@@ -38,7 +46,10 @@ def luma(codes: Codes) -> Codes:
 
 
 def distinct(codes: Codes) -> tuple[Codes, NDArray[np.intp]]:
-    """As `np.unique` with `return_inverse` on a flat array, in a third of the time."""
+    """As `np.unique` with `return_inverse` on a flat array, in a third of the time.
+
+    Nor does it import `numpy.ma`, which would take longer than converting a small sprite.
+    """
     keyed = codes.astype("<u8") << np.uint64(32) | np.arange(len(codes), dtype="<u8")
     keyed.sort()
     places, ordered = keyed.view("<u4").reshape(-1, 2).T

@@ -30,14 +30,16 @@ _FROM_CONES, _FROM_LAB = np.linalg.inv(_TO_CONES), np.linalg.inv(_TO_LAB)
 _LEVELS = np.arange(256, dtype=np.float32) / 255
 _LINEAR = np.where(_LEVELS <= 0.04045, _LEVELS / 12.92, ((_LEVELS + 0.055) / 1.055) ** 2.4)
 _BETWEEN_LEVELS = (_LINEAR[1:] + _LINEAR[:-1]) / 2
-_BLOCK = 2**16
-"""Distances worked out at once: few enough to stay in cache, and on one BLAS thread."""
+# Worked out at once: few enough to stay in cache, and on one BLAS thread. The others would spin.
+_COLORS, _DISTANCES = 2**13, 2**16
 
 
 def to_oklab(colors: Colors, flare: float = FLARE) -> Floats:
     """(count, 3): lightness, up to about 1, then green to red and blue to yellow."""
-    cones = _LINEAR.take(colors) @ _TO_CONES
-    lab: Floats = np.cbrt(cones + np.float32(flare)) @ _TO_LAB
+    lab = np.empty(colors.shape, np.float32)
+    for start in range(0, len(colors), _COLORS):
+        cones = _LINEAR.take(colors[start : start + _COLORS]) @ _TO_CONES
+        np.matmul(np.cbrt(cones + np.float32(flare)), _TO_LAB, out=lab[start : start + _COLORS])
     return lab
 
 
@@ -63,7 +65,7 @@ def nearest(points: Floats, candidates: Floats) -> NDArray[np.intp]:
     rows = np.ones((len(points), 4), np.float32)
     rows[:, :3] = points - middle
     found = np.empty(len(points), np.intp)
-    block = _BLOCK // len(candidates) + 1
+    block = max(1, _DISTANCES // len(candidates))
     for start in range(0, len(points), block):
         (rows[start : start + block] @ planes).argmax(axis=1, out=found[start : start + block])
     return found

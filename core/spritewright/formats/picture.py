@@ -5,9 +5,9 @@ from numpy.typing import NDArray
 from PIL import Image
 
 from spritewright.arrays import Colors, Rgba
+from spritewright.color.codes import RGB, distinct, to_codes, visible
 
 _BAND_PIXELS = 2**20
-_OPAQUE = 0xFF000000
 
 Entries = NDArray[np.uint32]
 """(count,): RGBA colours, each packed into one little-endian word."""
@@ -29,7 +29,7 @@ def colors_in(pixels: Rgba) -> Entries | None:
         counted = Image.fromarray(pixels * (pixels[..., 3:] > 0)).getcolors(256)
     if counted is None:
         return None
-    return np.unique(_pack(np.array([color for _, color in counted], np.uint8)))
+    return distinct(visible(np.array([color for _, color in counted], np.uint8)))[0]
 
 
 def color_table(used: Entries | None, palette: Colors | None) -> Entries | None:
@@ -38,8 +38,8 @@ def color_table(used: Entries | None, palette: Colors | None) -> Entries | None:
         return None
     if palette is None:
         return used
-    ordered = _pack(np.column_stack([palette, np.full(len(palette), 255)]).astype(np.uint8))
-    table = np.concatenate([ordered, used[~np.isin(used, ordered)]])
+    ordered = to_codes(palette) | ~RGB
+    table = np.concatenate([ordered, used[(used[:, None] != ordered).all(axis=1)]])
     if len(table) <= 256:
         return table
     # No index could match the palette's now, so the unused colours may go.
@@ -53,19 +53,14 @@ def to_indexed(pixels: Rgba, entries: Entries) -> Image.Image:
     indices = np.empty(pixels.shape[:2], np.uint8)
     rows = max(1, _BAND_PIXELS // pixels.shape[1])
     for top in range(0, len(pixels), rows):
-        found = np.searchsorted(known, _pack(pixels[top : top + rows]))
+        found = np.searchsorted(known, visible(pixels[top : top + rows]))
         indices[top : top + rows] = first_index.astype(np.uint8)[found]
     image = Image.fromarray(indices)
     table = entries.astype("<u4").view(np.uint8).reshape(-1, 4)
     image.putpalette(table[:, :3].tobytes())
-    see_through = np.flatnonzero(entries < _OPAQUE)
+    see_through = np.flatnonzero(entries < ~RGB)
     if len(see_through) == 1 and entries[see_through[0]] == 0:
         image.info["transparency"] = int(see_through[0])  # The one form that GIF has too.
     elif len(see_through):
         image.info["transparency"] = table[:, 3].tobytes()
     return image
-
-
-def _pack(colors: NDArray[np.uint8]) -> Entries:
-    packed: Entries = np.ascontiguousarray(colors).view("<u4")[..., 0]
-    return packed * (packed > 0xFFFFFF)

@@ -11,7 +11,7 @@ from spritewright.arrays import Rgba
 from spritewright.errors import SpritewrightError
 from spritewright.formats.limits import check_size
 
-_BAND_PIXELS = 2**21
+_BAND_PIXELS = 2**16
 _ORIENTATION = 0x0112
 _PROFILE_MODES = {b"RGB ": "RGB", b"GRAY": "L", b"CMYK": "CMYK"}
 _BASE_MODES = {"1": "L", "L": "L", "LA": "L", "CMYK": "CMYK"}
@@ -20,7 +20,7 @@ _Transform = Callable[[Image.Image], Image.Image]
 
 
 def to_rgba(image: Image.Image) -> Rgba:
-    """A new array of the image's current frame. It is filled in bands, to spare memory."""
+    """A new array of the image's current frame. It is filled in bands, which stay in cache."""
     check_size(*image.size)
     if image.mode == "LAB":
         raise SpritewrightError("Lab colour is not read; convert the picture to RGB")

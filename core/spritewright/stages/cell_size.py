@@ -46,8 +46,8 @@ def cell_size_odds(image: Rgba, model: Model) -> Floats:
 def _busiest_squares(image: Rgba) -> Rgba:
     tops, lefts = (_starts(length) for length in image.shape[:2])
     squares = np.stack([image[y : y + _SQUARE, x : x + _SQUARE] for y in tops for x in lefts])
-    busy = np.sqrt(np.abs(np.diff(_shade(squares), axis=2))).sum((1, 2))
-    busy += np.sqrt(np.abs(np.diff(_shade(squares), axis=1))).sum((1, 2))
+    shades = _shade(squares)
+    busy = np.add(*(np.sqrt(np.abs(np.diff(shades, axis=n))).sum((1, 2)) for n in (1, 2)))
     chosen = np.argsort(-busy, kind="stable")[:_MOST_SQUARES]
     squares = squares[chosen[busy[chosen] >= busy.max() / 2]]
     # A small picture lies on its background colour, as in training.
@@ -76,5 +76,6 @@ def _aligned(image: Rgba, cell: int) -> Axis:
 
 def _shade(pixels: Rgba) -> Floats:
     """Lightness over mid-grey, in no particular unit."""
-    shade: Floats = (pixels[..., :3].sum(-1, np.float32) - 384) * pixels[..., 3]
+    red, green, blue, alpha = np.moveaxis(pixels, -1, 0)
+    shade: Floats = (red + np.float32(-384) + green + blue) * alpha
     return shade

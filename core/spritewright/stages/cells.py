@@ -1,21 +1,25 @@
 """The costly step: draws one frame's cells, and notes what later stages need of its source."""
 
 import math
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, replace
+from functools import partial
 
 import numpy as np
 from numpy.typing import NDArray
 
 from spritewright.arrays import Rgba
-from spritewright.color.codes import RGB, Tally, packed, unpacked
+from spritewright.color.codes import Tally, unpacked, visible
 from spritewright.models.runtime import Model
 from spritewright.stages.flats import even_colors
 from spritewright.stages.grid import Grid
 from spritewright.stages.layout import cell_at_pixels, pixel_at_cells
 from spritewright.stages.neighbours import Wraps, bands
-from spritewright.stages.network import draw_cells
+from spritewright.stages.network import Recent, draw_cells
 from spritewright.stages.progress import Progress
-from spritewright.stages.samples import resample
+from spritewright.stages.samples import peak_alpha, resample
+
+_WORTH_A_THREAD = 2**17  # pixels
 
 
 @dataclass(frozen=True, eq=False)
@@ -43,18 +47,33 @@ class Cells:
         return max(1.0, min(self.grid.x.step, self.grid.y.step))
 
 
-def draw_frame(image: Rgba, grid: Grid, model: Model | None, progress: Progress) -> Cells:
+def draw_frame(
+    image: Rgba, grid: Grid, model: Model | None, progress: Progress, recent: Recent | None = None
+) -> Cells:
     """Without a model, each cell takes the pixel at its centre."""
     progress(0)
-    even = even_colors(image, max(1, grid.x.step * grid.y.step))
     if model is None or max(grid.x.step, grid.y.step) <= 1 or _is_on_grid(image, grid):
         centres = _centres(image, grid)
-        progress(1)
-        return Cells(grid, centres, centres, centres[..., 3], even, copied=True)
-    drawn = draw_cells(image, grid, model, progress=progress)
-    means = _means(image, grid)
+        cells = Cells(grid, centres, centres, centres[..., 3], _even(image, grid), copied=True)
+    else:
+        with ThreadPoolExecutor(1) as aside:
+            notes = partial(_notes, image, grid)
+            noted = aside.submit(notes).result if image[..., 0].size > _WORTH_A_THREAD else notes
+            drawn = draw_cells(image, grid, model, progress=progress, recent=recent)
+            cells = Cells(grid, drawn, *noted(), copied=False)
     progress(1)
-    return Cells(grid, drawn, means, _peak_alpha(image, grid, means), even, copied=False)
+    return cells
+
+
+def _notes(image: Rgba, grid: Grid) -> tuple[Rgba, NDArray[np.uint8], Tally]:
+    means = _means(image, grid)
+    alpha = means[..., 3]
+    peaks = alpha if alpha.min() == 255 else np.maximum(peak_alpha(image, grid), alpha)
+    return means, peaks, _even(image, grid)
+
+
+def _even(image: Rgba, grid: Grid) -> Tally:
+    return even_colors(image, max(1, grid.x.step * grid.y.step))
 
 
 def _means(image: Rgba, grid: Grid) -> Rgba:
@@ -66,17 +85,12 @@ def _means(image: Rgba, grid: Grid) -> Rgba:
     return np.vstack(parts)
 
 
-def _visible(pixels: Rgba) -> NDArray[np.uint32]:
-    codes = packed(pixels)
-    return codes * (codes > RGB)
-
-
 def _centres(image: Rgba, grid: Grid) -> Rgba:
     rows = pixel_at_cells(grid.y, image.shape[0])
     columns = pixel_at_cells(grid.x, image.shape[1])
     centres = np.empty((len(rows), len(columns)), np.uint32)
     for part in bands(len(rows), image.shape[1]):
-        centres[part] = _visible(image[rows[part]]).take(columns, axis=1)
+        centres[part] = visible(image[rows[part]]).take(columns, axis=1)
     return unpacked(centres)
 
 
@@ -87,18 +101,7 @@ def _is_on_grid(image: Rgba, grid: Grid) -> bool:
     centre_columns = pixel_at_cells(grid.x, image.shape[1])[columns]
     # A few rows settle it for nearly every other picture.
     for band in (slice(None, None, 61), *bands(*image.shape[:2])):
-        expected = _visible(image[centre_rows[band]]).take(centre_columns, axis=1)
-        if not np.array_equal(_visible(image[band]), expected):
+        expected = visible(image[centre_rows[band]]).take(centre_columns, axis=1)
+        if not np.array_equal(visible(image[band]), expected):
             return False
     return True
-
-
-def _peak_alpha(image: Rgba, grid: Grid, means: Rgba) -> NDArray[np.uint8]:
-    if means[..., 3].min() == 255:
-        return means[..., 3]
-    peak = image[..., 3]
-    for axis, cells in enumerate((grid.y, grid.x)):
-        owners = cell_at_pixels(cells, image.shape[axis])
-        starts = np.searchsorted(owners, np.arange(cells.cells)).clip(max=len(owners) - 1)
-        peak = np.maximum.reduceat(peak, starts, axis)
-    return np.maximum(peak, means[..., 3])

@@ -41,7 +41,7 @@ def _mixtures(codes: Codes, palette: Palette) -> tuple[Codes, Codes, Floats]:
     points, corners = palette.space(to_colors(codes)), palette.space(palette.colors)
     first = nearest(points, corners)
     second, share = first.copy(), np.zeros(len(codes), np.float32)
-    for index in np.unique(first):
+    for index in np.flatnonzero(np.bincount(first)):
         members = np.flatnonzero(first == index)
         ways = corners - corners[index]
         lengths = (ways**2).sum(axis=1) + 1e-12

@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from spritewright.arrays import Rgba
-from spritewright.color.codes import RGB, packed, unpacked
+from spritewright.color.codes import packed, unpacked, visible
 from spritewright.stages.grid import Axis, Grid
 from spritewright.stages.layout import cell_at_pixels, pixel_at_cells
 from spritewright.stages.neighbours import bands
@@ -49,8 +49,7 @@ def _cuts(art: Rgba) -> tuple[_Cuts, _Cuts]:
     across, down = np.zeros(width, bool), np.zeros(height, bool)
     for band in bands(height, width):
         top = max(band.start - 1, 0)
-        codes = packed(art[top : band.stop])
-        codes = codes * (codes > RGB)
+        codes = visible(art[top : band.stop])
         across[1:] |= (codes[:, 1:] != codes[:, :-1]).any(0)
         down[top + 1 : band.stop] = (codes[1:] != codes[:-1]).any(1)
     return np.flatnonzero(across), np.flatnonzero(down)

@@ -5,7 +5,7 @@ from itertools import product
 import numpy as np
 
 from spritewright.arrays import Rgba
-from spritewright.color.codes import RGB, Tally, packed, run_starts, to_codes
+from spritewright.color.codes import RGB, Tally, packed, run_starts
 from spritewright.stages.neighbours import bands
 
 _MOST = 1024
@@ -21,17 +21,24 @@ def even_colors(image: Rgba, cell_area: float) -> Tally:
     found = Tally()
     for rows in bands(*image.shape[:2]):
         band = packed(image[rows])
-        below = packed(image[np.arange(rows.start + 1, rows.start + len(band) + 1) % len(image)])
-        even = band[(band == below) & (band == np.roll(band, -1, axis=1)) & (band > RGB)]
-        starts = run_starts(even)
-        found += Tally.of(even[starts], np.diff(starts, append=len(even)).astype(np.float64))
+        even = np.empty(band.shape, bool)
+        np.equal(band[:-1], band[1:], out=even[:-1])
+        even[-1] = band[-1] == packed(image[(rows.start + len(band)) % len(image)])
+        even[:, :-1] &= band[:, :-1] == band[:, 1:]
+        even[:, -1] &= band[:, -1] == band[:, 0]
+        codes = band[even]
+        starts = run_starts(codes)
+        codes, lengths = codes[starts], np.diff(starts, append=len(codes))
+        found += Tally.of(codes, lengths * (codes > RGB).astype(np.float64))
     found = found.where(found.counts >= cell_area / 3).most(_MOST)
     return Tally(found.codes, found.counts / cell_area)
 
 
 def without_ramps(even: Tally) -> Tally:
     """Leaves out the steps of slow gradients, each much as common as the colours one level off."""
-    near = even.colors[:, None].astype(np.int16) + _ONE_LEVEL_OFF
-    real = ((near >= 0) & (near <= 255)).all(axis=-1)
-    codes = to_codes(near.reshape(-1, 3).astype(np.uint8)).reshape(real.shape)
-    return even.where(even.counts > 2 * (even.count(codes) * real).sum(axis=1))
+    colors = even.colors.T
+    # (steps, colours): a row of sorted codes is looked up much sooner than scattered ones.
+    near = even.codes + _ONE_LEVEL_OFF @ 256 ** np.arange(3)[:, None]
+    lower, higher = _ONE_LEVEL_OFF < 0, _ONE_LEVEL_OFF > 0
+    unreal = lower @ (colors == 0) | higher @ (colors == 255)
+    return even.where(even.counts > 2 * (even.count(near.astype(np.uint32)) * ~unreal).sum(axis=0))

@@ -1,19 +1,31 @@
 """The network's step: from a picture and its grid to one pixel a cell."""
 
 from dataclasses import replace
+from typing import TypeAlias
+
+import numpy as np
 
 from spritewright.arrays import Rgba
+from spritewright.color.codes import RGB, packed
 from spritewright.models.runtime import Model
 from spritewright.stages.grid import Axis, Grid
 from spritewright.stages.progress import Progress, quiet
-from spritewright.stages.samples import SIDE, sample_cells
+from spritewright.stages.samples import SIDE, Samples, sample_cells
 from spritewright.stages.symmetry import keep_symmetry
 from spritewright.stages.tiles import TILE, run_tiled, spans
 from spritewright.stages.whole import draw_whole
 
+Recent: TypeAlias = dict[Grid, tuple[Samples, Rgba]]
+"""What the network last saw and drew in each tile, so that an animation's still parts are free."""
+
 
 def draw_cells(
-    image: Rgba, grid: Grid, model: Model, tile: int = TILE, progress: Progress = quiet
+    image: Rgba,
+    grid: Grid,
+    model: Model,
+    tile: int = TILE,
+    progress: Progress = quiet,
+    recent: Recent | None = None,
 ) -> Rgba:
     """One pixel for each cell of `grid`, drawn in tiles of at most `tile` cells a side."""
     cell, halo = (grid.x.step + grid.y.step) / 2, model.manifest.halo
@@ -23,12 +35,26 @@ def draw_cells(
         return keep_symmetry(draw_whole(image, grid, per_cell, model), image, grid)
 
     def draw(rows: range, columns: range) -> Rgba:
-        samples = sample_cells(image, Grid(_part(grid.x, columns), _part(grid.y, rows)))
-        cells: Rgba = model.run(samples[None], cell)[0]
+        part = Grid(_part(grid.x, columns), _part(grid.y, rows))
+        samples = sample_cells(image, part)
+        if recent and part in recent and np.array_equal((last := recent[part])[0], samples):
+            return last[1]
+        cells = _draw_tile(samples, model, cell)
+        if recent is not None:
+            recent[part] = samples, cells
         return cells
 
     rows, columns = (spans(axis.cells, halo, axis.wrap, tile) for axis in (grid.y, grid.x))
     return keep_symmetry(run_tiled(draw, rows, columns, progress=progress), image, grid)
+
+
+def _draw_tile(samples: Samples, model: Model, cell: float) -> Rgba:
+    """The network only blends the colours that it sees, so a plain or clear tile can skip it."""
+    codes = packed(samples)
+    if (most := codes.max()) <= RGB:
+        return np.zeros_like(samples[:, :, 0])
+    cells: Rgba = samples[:, :, 0] if codes.min() == most else model.run(samples[None], cell)[0]
+    return cells
 
 
 def _part(axis: Axis, cells: range) -> Axis:

@@ -3,13 +3,15 @@
 Averages say where an edge lies but pale a hairline; the two real pixels keep its colour.
 """
 
+from functools import lru_cache, reduce
 from typing import Any, TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
+from PIL import Image
 
 from spritewright.arrays import Floats, Rgba
-from spritewright.color.codes import packed, unpacked
+from spritewright.color.codes import RGB, Codes, packed, unpacked
 from spritewright.stages.grid import Axis, Grid
 
 SIDE = 4
@@ -17,6 +19,9 @@ SAMPLES = SIDE * SIDE + 2
 
 Samples: TypeAlias = NDArray[np.uint8]
 """(rows, columns, 18, 4) straight RGBA: the averages row by row, the darkest, the lightest."""
+
+_REDUCED = {1, 2, 4, 8, 16, 32}
+"""The sides of the blocks that Pillow's fixed point averages exactly."""
 
 _Indices: TypeAlias = NDArray[np.intp]
 _Keys: TypeAlias = NDArray[np.unsignedinteger[Any]]
@@ -35,24 +40,49 @@ def sample_cells(image: Rgba, grid: Grid) -> Samples:
 
 
 def resample(image: Rgba, grid: Grid, per_cell: int) -> Rgba:
-    """The exact area average, weighted by alpha, at `per_cell` pixels along each cell's side."""
+    """The exact area average, weighted by alpha, at `per_cell` pixels along each cell's side.
+
+    The result may share its memory with `image`.
+    """
     image, grid = _crop(image, grid)
     rows, row_weights = _taps(grid.y, per_cell, image.shape[0])
     columns, column_weights = _taps(grid.x, per_cell, image.shape[1])
-    if len(rows) == len(columns) == 1:
-        return unpacked(packed(image)[rows[0]].take(columns[0], axis=1))
-    opaque = _is_opaque(image)
+    opaque, block = _is_opaque(image), (len(columns), len(rows))
+    even = all(weights.min() == weights.max() for weights in (row_weights, column_weights))
+    if block == (1, 1) or (opaque and even and {*block} <= _REDUCED):
+        return _reduced(_taken(_taken(packed(image), rows, 0), columns, 1), block)
     band = np.zeros((rows.shape[1], image.shape[1], 4), np.float32)
-    for indices, weights in zip(rows, row_weights, strict=True):
-        band += (image[indices] if opaque else _premultiplied(image[indices])) * weights[
-            :, None, None
-        ]
+    for indices, weights in zip(rows, row_weights[..., None, None], strict=True):
+        band += (image[indices] if opaque else _premultiplied(image[indices])) * weights
     total = np.zeros((rows.shape[1], columns.shape[1], 4), np.float32)
     for indices, weights in zip(columns, column_weights, strict=True):
         total += band.take(indices, axis=1) * weights.repeat(4).reshape(-1, 4)
     if not opaque:
-        total *= _per_channel(255 / np.maximum(total[..., 3], 1e-6))
-    return (total + 0.5).astype(np.uint8)
+        alpha = total[..., 3] / 255
+        total /= np.maximum(alpha, 1e-6)[..., None]
+        total[..., 3] = alpha
+    total += 0.5
+    return total.astype(np.uint8)
+
+
+def peak_alpha(image: Rgba, grid: Grid) -> NDArray[np.uint8]:
+    """The alpha of the most opaque pixel in each cell."""
+    rows, columns = _members(grid.y, image.shape[0]), _members(grid.x, image.shape[1])
+    peaks = reduce(np.maximum, (packed(image[indices]) for indices in rows))
+    return unpacked(peaks.take(columns, axis=1).max(axis=1))[..., 3].copy()
+
+
+def _taken(codes: Codes, taps: _Indices, axis: int) -> Codes:
+    """Each output's pixels side by side, as they mostly lie already."""
+    order = taps.T.ravel()
+    return codes if np.array_equal(order, np.arange(codes.shape[axis])) else codes.take(order, axis)
+
+
+def _reduced(codes: Codes, block: tuple[int, int]) -> Rgba:
+    if block == (1, 1):
+        return unpacked(codes)
+    whole = Image.frombuffer("RGBX", codes.shape[::-1], codes, "raw", "RGBX", 0, 1)
+    return np.array(whole.reduce(block))
 
 
 def _crop(image: Rgba, grid: Grid) -> tuple[Rgba, Grid]:
@@ -78,6 +108,7 @@ def _edges(axis: Axis, per_cell: int) -> NDArray[np.float64]:
     return np.round(axis.start + np.arange(axis.cells * per_cell + 1) * axis.step / per_cell, 7)
 
 
+@lru_cache(maxsize=64)
 def _taps(axis: Axis, per_cell: int, length: int) -> tuple[_Indices, Floats]:
     """(taps, outputs): the source pixels under each output pixel, and their shares of it."""
     edges = _edges(axis, per_cell)
@@ -88,6 +119,7 @@ def _taps(axis: Axis, per_cell: int, length: int) -> tuple[_Indices, Floats]:
     return _inside(indices, axis, length), shares.astype(np.float32)
 
 
+@lru_cache(maxsize=64)
 def _members(axis: Axis, length: int) -> _Indices:
     """(taps, cells): the pixels whose centre lies in each cell, and at least one."""
     edges = np.floor(_edges(axis, 1) + 0.5)
@@ -125,10 +157,7 @@ def _is_opaque(image: Rgba) -> bool:
     return bool(packed(image).min() >= 0xFF000000)
 
 
-def _premultiplied(pixels: Rgba) -> Floats:
-    return pixels * _per_channel(pixels[..., 3] * np.float32(1 / 255))
-
-
-def _per_channel(factor: NDArray[np.floating[Any]]) -> Floats:
-    """`factor` for red, green and blue, and 1 for alpha."""
-    return np.stack([factor, factor, factor, np.ones_like(factor)], axis=-1, dtype=np.float32)
+def _premultiplied(pixels: Rgba) -> NDArray[np.uint16]:
+    """Out of 255 squared."""
+    factors = unpacked((packed(pixels) >> 24) * 0x010101 | ~RGB)
+    return np.multiply(pixels, factors, dtype=np.uint16)

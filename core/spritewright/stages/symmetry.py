@@ -5,7 +5,7 @@ import numpy as np
 from spritewright.arrays import Rgba
 from spritewright.stages.grid import Axis, Grid
 
-_BAND = 64  # rows compared at once; most pictures are ruled out by the first band
+_BAND = 8  # rows compared at once; most pictures are ruled out by the first band
 _FAINT = 2  # levels by which rounding may set the two halves apart
 _STRONG = 96  # more than a renderer's anti-aliasing ever does
 _MOST_UNEVEN = 0.002  # share of pixels between the two

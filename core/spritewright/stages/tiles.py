@@ -2,10 +2,11 @@
 
 import math
 import os
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from itertools import pairwise, product
+from typing import TypeVar
 
 import numpy as np
 
@@ -14,6 +15,9 @@ from spritewright.stages.progress import Progress, quiet
 
 TILE = 128
 _MOST_THREADS = 8  # each holds a tile's working memory
+
+Job = TypeVar("Job")
+Result = TypeVar("Result")
 
 
 @dataclass(frozen=True)
@@ -56,14 +60,22 @@ def run_tiled(
         drawn = draw(y.shown, x.shown)
         result[y.placed(zoom), x.placed(zoom)] = drawn[y.within(zoom), x.within(zoom)]
 
-    tiles = list(product(rows, columns))
-    if len(tiles) == 1:
-        place(tiles[0])
-        return result
-    with ThreadPoolExecutor(min(os.cpu_count() or 1, _MOST_THREADS)) as threads:
-        try:
-            for done, _ in enumerate(threads.map(place, tiles), 1):
-                progress(done / len(tiles))
-        finally:
-            threads.shutdown(cancel_futures=True)
+    in_threads(place, list(product(rows, columns)), progress)
     return result
+
+
+def in_threads(
+    work: Callable[[Job], Result], jobs: Sequence[Job], progress: Progress = quiet
+) -> list[Result]:
+    """`work` on each of `jobs`, in order. `progress` is called from the caller's thread."""
+    if len(jobs) == 1:
+        return [work(jobs[0])]
+    results = []
+    threads = ThreadPoolExecutor(min(os.cpu_count() or 1, _MOST_THREADS))
+    try:
+        for result in threads.map(work, jobs):
+            results.append(result)
+            progress(len(results) / len(jobs))
+    finally:
+        threads.shutdown(cancel_futures=True)
+    return results

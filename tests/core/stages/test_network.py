@@ -10,6 +10,7 @@ from scipy import ndimage
 from spritewright.models.runtime import load_model
 from spritewright.stages.grid import Axis, Grid
 from spritewright.stages.network import draw_cells
+from spritewright.stages.samples import SAMPLES
 
 INK, PAPER = (30, 20, 50, 255), (240, 220, 170, 255)
 
@@ -28,8 +29,21 @@ def drawn_smoothly(side, paint, paper=PAPER):
 
 @given(st.tuples(*[st.integers(0, 255)] * 3, st.sampled_from([40, 128, 255])), st.floats(1.5, 20))
 def test_the_network_itself_keeps_flat_colour_exact(model, color, cell):
-    grid = Grid(Axis(3, cell), Axis(2, cell))
-    assert (draw_cells(np.full((30, 30, 4), color, np.uint8), grid, model) == color).all()
+    assert (model.run(np.full((1, 2, 3, SAMPLES, 4), color, np.uint8), cell) == color).all()
+
+
+@pytest.mark.parametrize("paper", [PAPER, (9, 9, 9, 40), (9, 9, 9, 0)])
+def test_plain_tiles_and_unchanged_ones_skip_the_network(model, examples, monkeypatch, paper):
+    picture, grid = np.full((192, 768, 4), paper, np.uint8), Grid(Axis(192, 4), Axis(48, 4))
+    picture[:, :128] = picture[:, -128:] = examples.slime[:, 32:160]
+    runs, recent, run = [], {}, model.run
+    monkeypatch.setattr(model, "run", lambda *given: runs.append(given) or run(*given))
+    for expected_runs in (2, 1):
+        runs.clear()
+        picture[90:100, 60:70] += 90  # in place, as a caller that reuses its buffer would
+        tiled = draw_cells(picture, grid, model, 48, recent=recent)
+        assert len(runs) == expected_runs
+        assert (tiled == draw_cells(picture, grid, model, 1000)).all()
 
 
 @pytest.mark.parametrize("color", [(0, 0, 0), (1, 2, 3), (9, 0, 14), (255, 255, 255), (200, 80, 7)])

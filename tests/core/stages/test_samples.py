@@ -1,4 +1,5 @@
 import numpy as np
+import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
@@ -17,9 +18,10 @@ def noise(height, width, seed=0):
     return np.random.default_rng(seed).integers(0, 256, (height, width, 4), np.uint8)
 
 
+@pytest.mark.parametrize("least_alpha", [1, 255])
 @given(sides, sides, steps)
-def test_resampling_is_the_area_average_weighted_by_alpha(height, width, step):
-    image = noise(height, width) | np.uint8([0, 0, 0, 1])
+def test_resampling_is_the_area_average_weighted_by_alpha(least_alpha, height, width, step):
+    image = noise(height, width) | np.uint8([0, 0, 0, least_alpha])
     grid, block = covering(image, step), int(4 * step)
     quarters = image.repeat(4, 0).repeat(4, 1).astype(float)
     margins = (0, grid.y.cells * block - 4 * height), (0, grid.x.cells * block - 4 * width), (0, 0)

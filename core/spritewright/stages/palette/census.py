@@ -29,9 +29,13 @@ class Census:
     copied: bool = True
     """Every source had one colour a cell already."""
 
+    @property
+    def kinds(self) -> tuple[Tally, Tally, Tally]:
+        return self.areas, self.details, self.hairlines
+
     @cached_property
     def every(self) -> Tally:
-        return self.areas + self.details + self.hairlines
+        return sum(self.kinds, Tally())
 
     def is_pixel_art(self, limit: int) -> bool:
         """Whether the sources were on their own grids, in at most `limit` colours."""

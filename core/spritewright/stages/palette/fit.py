@@ -44,22 +44,22 @@ def fit_colors(census: Census, limit: int, thrifty: bool) -> Colors:
     Where those cannot cover the census within tolerance, a `thrifty` fit chooses afresh, with
     more care for a short palette; any other keeps the flat colours and adds what it can.
     """
-    every = census.every
-    if census.is_pixel_art(limit) or not len(every):
-        return by_lightness(every.colors)
+    count = sum(map(len, census.kinds))
+    if census.is_pixel_art(limit) or not count:
+        return by_lightness(census.every.colors)
     flats = _flats(census)
-    points = _points(census, coarse=thrifty and limit <= 32 and len(every) > 4096)
+    points = _points(census, coarse=thrifty and limit <= 32 and count > 4096)
     if not thrifty or len(flats) <= limit:
         kept = flats.most(limit - limit // 8 if len(flats) > limit else limit).colors
         colors, missed = _cover(points, kept, limit)
         # Giving up a flat colour pays only if more cells than its own are left unserved.
         if not thrifty or missed <= min(flats.counts, default=0):
-            return by_lightness(_in_use(colors, points, every))
+            return by_lightness(_in_use(colors, points, census))
     return by_lightness(_compromise(points, flats, limit))
 
 
 def by_lightness(colors: Colors) -> Colors:
-    colors = to_colors(np.unique(to_codes(colors)))
+    colors = to_colors(distinct(to_codes(colors))[0])
     return colors[np.argsort(to_points(colors)[:, 0], kind="stable")]
 
 
@@ -113,8 +113,8 @@ def _cover(points: _Points, kept: Colors, limit: int) -> tuple[Colors, float]:
     return np.r_[kept, from_points(added)], missed
 
 
-def _in_use(colors: Colors, points: _Points, every: Tally) -> Colors:
-    used = every.count(to_codes(colors)) > 0
+def _in_use(colors: Colors, points: _Points, census: Census) -> Colors:
+    used = np.any([kind.count(to_codes(colors)) for kind in census.kinds], axis=0)
     used[nearest(points.lab, to_points(colors))] = True
     return colors[used]
 
