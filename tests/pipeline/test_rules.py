@@ -42,6 +42,7 @@ def test_every_commented_line_of_init_is_valid(game):
     ]
     game.write("spritewright.toml", "\n".join(lines))
     game.draw("art/bosses/ogre.png")
+    game.draw("hero.png", 1)
     assert game.build() == {"built": ["assets/sprites/sprites.png"]}
 
 

@@ -1,11 +1,13 @@
 """Makes the project's palette, once."""
 
 import os
+from pathlib import Path
 
 from spritewright.errors import SpritewrightError
 from spritewright.options import PixelizeOptions
 from spritewright_pipeline.names import name_of
 from spritewright_pipeline.outcome import Outcome, State
+from spritewright_pipeline.plan.jobs import Sprite
 from spritewright_pipeline.plan.planner import Plan
 from spritewright_pipeline.rules.project import SharedPalette
 from spritewright_pipeline.state.workshop import Workshop, writing
@@ -17,7 +19,7 @@ def make_palette(
     """From every source that will use it. None while there is none to go by."""
     sprites = (sprite for job in plan.jobs.values() for sprite in job.sprites)
     users = (sprite for sprite in sprites if not sprite.recipe.settings.chooses_colors)
-    sources = sorted({workshop.root / source for sprite in users for source in sprite.sources})
+    sources = sorted({path for sprite in users for path in _colored_art(sprite, workshop.root)})
     name = name_of(palette.file, workshop.root)
     if not sources:
         return None
@@ -36,3 +38,9 @@ def make_palette(
         if not os.path.lexists(palette.file):
             workshop.move(draft, name)
     return Outcome(State.BUILT, name)
+
+
+def _colored_art(sprite: Sprite, root: Path) -> list[Path]:
+    """A sketch will have the colours of its reference."""
+    reference = sprite.recipe.settings.sketches.reference if sprite.recipe.coloring else None
+    return [reference] if reference else [root / source for source in sprite.sources]

@@ -19,7 +19,7 @@ from spritewright.options import PixelizeOptions
 from spritewright.pixelizer import PixelArt, Pixelizer
 from spritewright_pipeline.build.sheets import Drafts, Finished, draft_sheet, save_member
 from spritewright_pipeline.plan.jobs import Sprite
-from spritewright_pipeline.rules.recipe import Recipe
+from spritewright_pipeline.rules.recipe import Coloring, Recipe
 from spritewright_pipeline.state.workshop import writing
 
 
@@ -42,9 +42,7 @@ def render(order: Order) -> Drafts | SpritewrightError:
     source = order.paths[0]
     try:
         with writing(order.output), blaming(source):
-            return _render(
-                order, _pixelizer(order.sprite.recipe.options, order.sprite.recipe.digest)
-            )
+            return _render(order, _pixelizer(order.sprite.recipe))
     except ModelError:
         raise
     except FileError as error:
@@ -55,10 +53,18 @@ def render(order: Order) -> Drafts | SpritewrightError:
         return FileError(source, f"could not be converted ({error!r}); please report this")
 
 
+def _pixelizer(recipe: Recipe) -> Pixelizer:
+    return _prepared(recipe.options, recipe.coloring, recipe.digest)
+
+
 @lru_cache(maxsize=64)
-def _pixelizer(options: PixelizeOptions, recipe: str) -> Pixelizer:
-    """`recipe` is in the key, since it changes with the files that the options name."""
-    return Pixelizer(options)
+def _prepared(options: PixelizeOptions, coloring: Coloring | None, digest: str) -> Pixelizer:
+    """`digest` is in the key, since it changes with the files that the options name."""
+    if coloring is None:
+        return Pixelizer(options)
+    from spritewright_pipeline.build.coloring import ColoringPixelizer
+
+    return ColoringPixelizer(options, coloring)
 
 
 def _render(order: Order, pixelizer: Pixelizer) -> Drafts:
@@ -105,4 +111,4 @@ def warm_up(recipe: Recipe) -> None:
     """Loads the model. If that fails, the first sprite will say why."""
     with suppress(SpritewrightError):
         noise = np.random.default_rng(0).integers(0, 256, (32, 32, 4), np.uint8)
-        _pixelizer(recipe.options, recipe.digest).draw(noise)
+        _pixelizer(recipe).draw(noise)

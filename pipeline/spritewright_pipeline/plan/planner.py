@@ -10,7 +10,12 @@ from spritewright_pipeline.names import folded, is_within, joined, suffix_of
 from spritewright_pipeline.outcome import Outcome, State, remark
 from spritewright_pipeline.plan.jobs import Job, Sprite
 from spritewright_pipeline.plan.scan import scan
-from spritewright_pipeline.plan.sprites import folder_name, idle_overrides, sprites_of
+from spritewright_pipeline.plan.sprites import (
+    folder_name,
+    idle_overrides,
+    spare_finished_art,
+    sprites_of,
+)
 from spritewright_pipeline.rules.project import Project, Rule
 from spritewright_pipeline.state.fingerprints import Fingerprints
 from spritewright_pipeline.state.lock import Entry
@@ -48,6 +53,7 @@ def make_plan(project: Project, files: Fingerprints) -> Plan:
         if found.is_empty and not found.blind:
             plan.remarks.append(remark(State.NOTE, rule.source, "this folder holds no art"))
         for sprite in sprites_of(rule, found.art, files):
+            spare_finished_art(sprite, project)
             _place(sprite, rule, plan.jobs, engine_at)
     _refuse_clashes(plan.jobs.values())
     _shield_sources(plan.jobs.values(), project)

@@ -3,14 +3,15 @@
 import posixpath
 import re
 from collections.abc import Iterator
+from dataclasses import replace
 
 from spritewright.formats.kinds import VIDEO_SUFFIXES
 from spritewright_pipeline.names import joined, stem_of, suffix_of
 from spritewright_pipeline.outcome import Outcome, State, remark
 from spritewright_pipeline.plan.jobs import Sprite
-from spritewright_pipeline.rules.project import RULES_FILE, Rule
-from spritewright_pipeline.rules.recipe import Recipe
-from spritewright_pipeline.state.fingerprints import Fingerprints
+from spritewright_pipeline.rules.project import RULES_FILE, Project, Rule
+from spritewright_pipeline.rules.recipe import Coloring, Recipe
+from spritewright_pipeline.state.fingerprints import Fingerprints, digest_of
 
 _NUMBERED = re.compile(r"(.*?)[ _.-]*\(?([0-9]+)\)?", re.DOTALL)
 
@@ -36,6 +37,19 @@ def sprites_of(rule: Rule, art: list[str], files: Fingerprints) -> Iterator[Spri
             if frames[index][0] == frames[index - 1][0]:
                 sprite.flaw = f"{sources[index - 1]} and {sources[index]} are one frame; rename one"
         yield sprite
+
+
+def spare_finished_art(sprite: Sprite, project: Project) -> None:
+    """A reference is no sketch, even where it lies among them or is a frame of their animation."""
+    if (coloring := sprite.recipe.coloring) is None:
+        return
+    names = [name for name, digest in sprite.sources.items() if digest in project.finished_art]
+    if len(names) == len(sprite.sources):
+        sprite.recipe = replace(sprite.recipe, coloring=None)
+    elif names:
+        digest = digest_of([coloring.digest, [sprite.sources[name] for name in names]])
+        paths = tuple(project.root / name for name in names)
+        sprite.recipe = replace(sprite.recipe, coloring=Coloring(coloring.options, digest, paths))
 
 
 def folder_name(rule: Rule) -> str:

@@ -3,13 +3,14 @@
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from difflib import get_close_matches
+from pathlib import Path
 from typing import Any
 
 from spritewright.cli.own_options import SequenceOptions
 from spritewright.errors import OptionError
 from spritewright.options import Options, PixelizeOptions
 from spritewright.options.base import declare
-from spritewright.options.kinds import Choice, Count, Switch
+from spritewright.options.kinds import Choice, Count, Location, Switch
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -32,6 +33,23 @@ class GameOptions(SequenceOptions):
 
 
 @dataclass(frozen=True, kw_only=True)
+class SketchKeys(Options):
+    """`colorize`'s options, under the name and the default that suit a sprite."""
+
+    reference: Path | None = field(
+        default=None,
+        metadata=declare("Reference", Location(), "Colour the sources, as sketches, like this."),
+    )
+    transparent: bool = field(
+        default=True, metadata=declare("Transparent", Switch(), "Clear a sketch's background.")
+    )
+    colorize_model: Path | None = field(
+        default=None,
+        metadata=declare("Colouring model", Location(folder=True), "Instead of the shipped one."),
+    )
+
+
+@dataclass(frozen=True, kw_only=True)
 class Packing(Options):
     trim: bool = field(
         default=True, metadata=declare("Trim", Switch(), "Leave out transparent margins.")
@@ -48,7 +66,7 @@ def keys_of(options: type[Options]) -> list[str]:
     return [option.name for option in options.declared() if option.scope != "code"]
 
 
-SETTINGS = [*keys_of(PixelizeOptions), *keys_of(GameOptions), "atlas"]
+SETTINGS = [*keys_of(PixelizeOptions), *keys_of(GameOptions), *keys_of(SketchKeys), "atlas"]
 """What defaults, rules and overrides all take."""
 
 

@@ -40,7 +40,8 @@ def load_project(files: Fingerprints) -> Project:
             with _at(f"rule {number}{source}"):
                 rules.append(_rule(table, defaults, base, cookbook, made))
         _check_folders(rules)
-    return Project(files.root, tuple(rules), palette, tuple(cookbook.references))
+    references, finished = tuple(cookbook.references), frozenset(cookbook.finished_art)
+    return Project(files.root, tuple(rules), palette, references, finished)
 
 
 @contextmanager

@@ -43,12 +43,16 @@ class SharedPalette(NamedTuple):
 
 @dataclass(frozen=True)
 class Project:
-    """`references` are the other files that the rules depend on, such as palettes."""
+    """`references` are the other files that the rules depend on, such as palettes.
+
+    `finished_art` has the hash of each picture that sketches are coloured like.
+    """
 
     root: Path
     rules: tuple[Rule, ...]
     palette: SharedPalette | None
     references: tuple[Path, ...]
+    finished_art: frozenset[str]
 
     @property
     def awaits_palette(self) -> bool:

@@ -2,11 +2,11 @@
 
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from spritewright.errors import OptionError
 from spritewright.models.manifest import MANIFEST, SHIPPED, Manifest
-from spritewright.options import PixelizeOptions
+from spritewright.options import ColorizeOptions, PixelizeOptions
 from spritewright.options.kinds import MAX_COLORS
 from spritewright_pipeline.names import name_of
 from spritewright_pipeline.rules.settings import Settings
@@ -16,13 +16,28 @@ _REVISION = 1
 """Raise this when a release should rebuild every output although its model is the same."""
 
 
+class Coloring(NamedTuple):
+    """How sketches are coloured first. `finished` are frames among them that need no colouring."""
+
+    options: ColorizeOptions
+    digest: str
+    finished: tuple[Path, ...] = ()
+
+
 @dataclass(frozen=True, eq=False)
 class Recipe:
-    """`digest` is the same on every computer: it holds no path and no device."""
+    """A digest is the same on every computer: it holds no path and no device."""
 
     settings: Settings
     options: PixelizeOptions
-    digest: str
+    plain_digest: str
+    coloring: Coloring | None
+
+    @property
+    def digest(self) -> str:
+        if self.coloring is None:
+            return self.plain_digest
+        return digest_of([self.plain_digest, self.coloring.digest])
 
 
 class Cookbook:
@@ -31,6 +46,8 @@ class Cookbook:
     def __init__(self, files: Fingerprints) -> None:
         self.files = files
         self.references: dict[Path, str] = {}
+        self.finished_art: set[str] = set()
+        """The hashes of the pictures that sketches are coloured like."""
         self._colors: dict[Path, list[list[int]]] = {}
         self._models: set[Path] = set()
 
@@ -44,11 +61,12 @@ class Cookbook:
             if len(colors) <= MAX_COLORS:  # The option holds no more; a file may.
                 options = options.updated({"palette": colors})
         if options.like:
-            parts["like"] = [self._art(Path(options.like)), self._model(SHIPPED / "cell-size")]
+            parts["like"] = [self._art("like", options.like), self._model(SHIPPED / "cell-size")]
         if options.cell != 1:
             parts["model"] = self._model(options.model_folder or SHIPPED / "pixelize")
         timing = settings.game.fps if options.sequence else None, settings.game.loop
-        return Recipe(settings, options, digest_of([_REVISION, parts, timing]))
+        digest = digest_of([_REVISION, parts, timing])
+        return Recipe(settings, options, digest, self._coloring(settings))
 
     def note(self, path: Path) -> str:
         """The hash of a file that the rules depend on; empty if it is missing."""
@@ -64,10 +82,24 @@ class Cookbook:
             self._colors[path] = read_palette(path).tolist()
         return self._colors[path]
 
-    def _art(self, path: Path) -> str:
-        if not self.note(path):
-            raise OptionError(f"{path}: no such file, and like names it")
-        return self.note(path)
+    def _coloring(self, settings: Settings) -> Coloring | None:
+        keys = settings.sketches
+        if keys.reference is None:
+            return None
+        self.finished_art.add(art := self._art("reference", keys.reference))
+        folders = keys.colorize_model or SHIPPED / "colorize", SHIPPED / "sketch"
+        options = ColorizeOptions(
+            reference=keys.reference,
+            transparent=keys.transparent,
+            model=keys.colorize_model,
+            device=settings.options.device,
+        )
+        return Coloring(options, digest_of([art, keys.transparent, *map(self._model, folders)]))
+
+    def _art(self, key: str, path: str | Path) -> str:
+        if not (digest := self.note(Path(path))):
+            raise OptionError(f"{path}: no such file, and {key} names it")
+        return digest
 
     def _model(self, folder: Path) -> str:
         """A manifest holds its network's hash."""

@@ -3,13 +3,20 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from pathlib import Path
-from typing import Any, Self
+from typing import Any, Self, TypeVar
 
 from spritewright.errors import OptionError
-from spritewright.options import PixelizeOptions
-from spritewright_pipeline.rules.keys import GameOptions, Packing, checked_table, keys_of, text_of
+from spritewright.options import Options, PixelizeOptions
+from spritewright_pipeline.rules.keys import (
+    GameOptions,
+    Packing,
+    SketchKeys,
+    checked_table,
+    keys_of,
+    text_of,
+)
 
-_FILE_OPTIONS = ("palette", "like", "model")
+Declared = TypeVar("Declared", bound=Options)
 
 
 @dataclass(frozen=True)
@@ -18,16 +25,20 @@ class Settings:
 
     options: PixelizeOptions = field(default_factory=PixelizeOptions)
     game: GameOptions = field(default_factory=GameOptions)
+    sketches: SketchKeys = field(default_factory=SketchKeys)
     atlas: str | bool = False
     packing: Packing = field(default_factory=Packing)
 
     def updated(self, table: Mapping[str, Any], root: Path) -> Self:
         """Keys that are not settings are passed over."""
-        options = self.options.updated(_among(table, keys_of(PixelizeOptions)))
-        paths = {key: getattr(options, key) for key in _FILE_OPTIONS}
-        anchored = {key: root / path for key, path in paths.items() if isinstance(path, Path)}
-        game = self.game.updated(_among(table, keys_of(GameOptions)))
-        settings = replace(self, options=options.updated(anchored), game=game)
+        if table.get("reference") is False:  # TOML has no other way to unset it.
+            table = {**table, "reference": None}
+        settings = replace(
+            self,
+            options=_anchored(_updated(self.options, table), root),
+            game=_updated(self.game, table),
+            sketches=_anchored(_updated(self.sketches, table), root),
+        )
         return settings._with_atlas(table["atlas"]) if "atlas" in table else settings
 
     @property
@@ -45,9 +56,14 @@ class Settings:
         name = text_of(table, "name").removesuffix(".png") if "name" in table else self.atlas
         if isinstance(name, str) and ("/" in name or name[:1] in ("", ".")):
             raise OptionError(f"Key atlas takes a plain file name, not {name!r}.")
-        packing = self.packing.updated(_among(table, keys_of(Packing)))
-        return replace(self, atlas=name or True, packing=packing)
+        return replace(self, atlas=name or True, packing=_updated(self.packing, table))
 
 
-def _among(table: Mapping[str, Any], keys: list[str]) -> dict[str, Any]:
-    return {key: value for key, value in table.items() if key in keys}
+def _updated(options: Declared, table: Mapping[str, Any]) -> Declared:
+    keys = keys_of(type(options))
+    return options.updated({key: value for key, value in table.items() if key in keys})
+
+
+def _anchored(options: Declared, root: Path) -> Declared:
+    values = vars(options).items()
+    return options.updated({key: root / path for key, path in values if isinstance(path, Path)})

@@ -33,6 +33,7 @@ cell = 4  # source pixels for each pixel of the sprite; or use size = "32x32"
 # exclude = ["drafts/"]
 # sequence = true  # walk_1, walk_2 ... become the animation walk
 # fps = 10
+# reference = "hero.png"  # the sources are sketches, to be coloured like this picture first
 # atlas = {{ name = "sprites", trim = true, padding = 1, extrude = 0 }}
 
 # Other settings for some files of the rule above.
