@@ -32,6 +32,9 @@ class Dialog(Window):
         keys = [f"U{ord(letter):04X}" for letter in text]
         self.press(f"alt+{self._keys[name]}", "ctrl+a", *keys, "Tab")
 
+    def pick(self, name, *keys):
+        self.press(f"alt+{self._keys[name]}", *keys)
+
     def close(self, key):
         self.press(key)
         return self._session.answer()[0]

@@ -18,12 +18,13 @@ def flags(options):
     return [part for name, value in options.items() for part in (f"--{name}", value)]
 
 
-@pytest.mark.parametrize("name", ["pixelize", "depixelize", "dealias"])
+@pytest.mark.parametrize("name", COMMANDS)
 def test_each_filter_is_in_the_menu_with_the_declared_options(gimp, name):
     procedure = gimp.Gimp.get_pdb().lookup_procedure(f"spritewright-{name}")
     assert procedure.get_menu_paths() == ["<Image>/Filters/Spritewright"]
     declared = {each.flag[2:] for each in COMMANDS[name].declared() if each.scope != "code"}
     standard = {"run-mode", "image", "drawables", "output"}
+    standard |= {"reference-image"} if "reference" in declared else set()
     assert {argument.name for argument in procedure.get_arguments()} == declared | standard
 
 

@@ -5,6 +5,7 @@ from typing import Any
 
 from gi.repository import GObject
 
+from . import reference
 from .libraries import Gimp
 
 REPLACE, NEW_LAYER, NEW_IMAGE = "replace", "new-layer", "new-image"
@@ -25,6 +26,7 @@ _IN_GIMP = {
     },
     "scale": {"help": "Pixels for each cell in a new image. In place, a layer keeps its size."},
     "palette": {"help": "Use only these colours: a built-in palette, one of GIMP's, or a file."},
+    "reference": {"help": "The finished picture to take the colours from, in any pose."},
 }
 
 
@@ -37,6 +39,10 @@ class Argument:
     @property
     def name(self) -> str:
         return str(self.declared["name"]).replace("_", "-")
+
+    @property
+    def is_reference(self) -> bool:
+        return bool(self.declared["kind"] == "picture")
 
     @property
     def type(self) -> "type[Any]":
@@ -52,7 +58,9 @@ class Argument:
     def register(self, procedure: Any, label: str) -> None:
         words = self.name, label, self.declared["help"]
         rest = self.default, GObject.ParamFlags.READWRITE
-        if self.declared["kind"] == "choice":
+        if self.is_reference:
+            reference.register(procedure, label, self.declared["help"])
+        elif self.declared["kind"] == "choice":
             procedure.add_choice_argument(*words, self._choices(), *rest)
         elif self.type in (int, float):
             add = procedure.add_int_argument if self.type is int else procedure.add_double_argument
@@ -64,6 +72,8 @@ class Argument:
 
     def given(self, config: Any) -> Any:
         """None while it is at its default, so that another option may rule, as `like` does."""
+        if self.is_reference:
+            return reference.chosen(config)
         value = config.get_property(self.name)
         if self.type is str:
             value = (value or "").strip() or self.default
@@ -85,6 +95,16 @@ class Settings:
     is_animation: bool
     outlined_cell: float | None
     """The cell size, if an outer outline is to be drawn on the image's own grid."""
+    reference: Any
+    """The image or the layer that a sketch is coloured like."""
+
+    @property
+    def needs_color(self) -> bool:
+        return self.command == "colorize"
+
+    @property
+    def needs_alpha(self) -> bool:
+        return "transparent" in self.options
 
 
 class Arguments:
@@ -96,6 +116,7 @@ class Arguments:
         options = [option | _IN_GIMP.get(option["name"], {}) for option in options]
         options.append(_OUTPUT | {"default": output})
         self.all = [Argument(option) for option in sorted(options, key=lambda o: not o["common"])]
+        self.has_reference = any(argument.is_reference for argument in self.all)
         self._command, self._rivals = command, declared["rivals"]
 
     def overruled(self, config: Any) -> set[str]:
@@ -108,9 +129,10 @@ class Arguments:
         left_out = self.overruled(config) | {"output"}
         values = {each.name: each.given(config) for each in self.all if each.name not in left_out}
         options = {name: value for name, value in values.items() if value is not None}
-        is_animation = options.pop("sequence", False)
+        is_animation, finished = options.pop("sequence", False), options.pop("reference", None)
         is_ruled = not options.keys() & {"size", "sheet", "wrap", "like"}
         cell = (
             config.get_property("cell") if is_ruled and options.get("outline") == "outer" else None
         )
-        return Settings(self._command, options, config.get_property("output"), is_animation, cell)
+        output = config.get_property("output")
+        return Settings(self._command, options, output, is_animation, cell, finished)

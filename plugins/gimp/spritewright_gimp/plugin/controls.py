@@ -3,8 +3,9 @@
 from collections.abc import Callable
 from typing import Any
 
-from gi.repository import GObject
+from gi.repository import GObject, Pango
 
+from . import reference
 from .arguments import Argument, Arguments
 from .mnemonics import with_mnemonics
 from .palettes import palette_names
@@ -45,9 +46,12 @@ def build_controls(arguments: Arguments, config: Any) -> Any:
 
 
 def _number(argument: Argument, config: Any) -> Any:
-    is_share = argument.declared["maximum"] <= 1
+    if argument.declared["maximum"] <= 1:
+        slider = GimpUi.prop_spin_scale_new(config, argument.name, 0.05, 0.1, 2)
+        slider.set_label("")  # It has one beside it.
+        return slider
     digits = 2 if argument.type is float else 0
-    return GimpUi.prop_spin_button_new(config, argument.name, 0.05 if is_share else 1, 4, digits)
+    return GimpUi.prop_spin_button_new(config, argument.name, 1, 4, digits)
 
 
 def _count(argument: Argument, config: Any) -> Any:
@@ -104,6 +108,24 @@ def _color(argument: Argument, config: Any) -> Any:
     return _bind(entry, argument, config)
 
 
+def _picture(argument: Argument, config: Any) -> Any:
+    combo, offers = Gtk.ComboBoxText(), {}
+    (cell,) = combo.get_cells()
+    cell.set_properties(ellipsize=Pango.EllipsizeMode.MIDDLE, width_chars=24)
+    for offer, depth in reference.offers():
+        offers[key := reference.key_of(offer)] = offer
+        combo.append(key, "\N{EM SPACE}" * depth + offer.get_name())
+
+    def show(*_: object) -> None:
+        if chosen := reference.chosen(config):
+            combo.set_active_id(reference.key_of(chosen))
+
+    show()
+    combo.connect("changed", lambda _: reference.choose(config, offers[combo.get_active_id()]))
+    config.connect("notify", show)
+    return combo
+
+
 def _switch(argument: Argument, config: Any) -> Any:
     button = Gtk.CheckButton()
     config.bind_property(argument.name, button, "active", _BOTH_WAYS)
@@ -124,5 +146,6 @@ _BY_KIND: dict[str, Callable[[Argument, Any], Any]] = {
     "pair": _pair,
     "palette": _palette,
     "path": _path,
+    "picture": _picture,
     "switch": _switch,
 }

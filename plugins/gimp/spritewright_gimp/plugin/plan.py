@@ -4,12 +4,12 @@ from dataclasses import dataclass
 from functools import reduce
 from typing import Any
 
-from . import palettes
+from . import palettes, reference
 from .area import Area, canvas, selected
 from .arguments import NEW_IMAGE, REPLACE, Settings
-from .client import Job, Message, Picture, Worker
+from .client import Job, Message, Picture, Source, Worker
 from .libraries import Gimp
-from .reading import Reader
+from .reading import Reader, all_masks
 
 
 class Refusal(Exception):
@@ -35,7 +35,12 @@ class Task:
     def send(self, worker: Worker, remember: bool) -> Job:
         in_place = self.settings.output != NEW_IMAGE
         fields = {"options": self._options(in_place), "in_place": in_place, "remember": remember}
-        readers = [Reader(each, self.area, cut_out=not in_place) for each in self.drawables]
+        readers: list[Source] = [
+            Reader(each, self.area, None if in_place else all_masks(each))
+            for each in self.drawables
+        ]
+        if self.settings.reference:
+            readers.append(reference.source(self.settings.reference))
         return worker.send(self.settings.command, fields, readers)
 
     def result(self, drawable: Any, reply: Message) -> Result:
@@ -65,6 +70,8 @@ def plan(image: Any, drawables: list[Any], settings: Settings) -> list[Task]:
         raise Refusal("Select a layer first.")
     if not all(each.is_valid() and each.get_image().is_valid() for each in drawables):
         raise Refusal("The layer is gone: close this dialog, and select another.")
+    if settings.needs_color and not (settings.reference and settings.reference.is_valid()):
+        raise Refusal("There is no reference: open the finished picture, and choose it or a layer.")
     if settings.is_animation and len(drawables) == 1 and drawables[0].is_layer():
         group = drawables[0].get_parent()
         drawables = group.get_children() if group else image.get_layers()

@@ -71,7 +71,7 @@ class Preview:
                     self._status.set_text(f"Drawing\N{HORIZONTAL ELLIPSIS} {job.progress:.0%}")
                     yield True
                 if drawable == shown:
-                    scene = Scene(task.result(shown, reply), task.settings.output)
+                    scene = Scene(task.result(shown, reply), task.settings)
                     yield from (True for _ in scene.fill())
                     self._viewport.show(scene)
                     self._status.set_text(_summary(scene, reply, len(task.drawables)))
@@ -86,4 +86,6 @@ def _summary(scene: Scene, reply: Message, frames: int) -> str:
         parts.append(f"a palette of {len(palette)}")
     if frames > 1:
         parts.append(f"{frames} frames")
+    if scene.turns_rgb:
+        parts.append("and the image becomes RGB")
     return ", ".join(parts)

@@ -6,8 +6,8 @@ from typing import Any, NamedTuple
 
 from gi.repository import GLib, GObject
 
-from . import sandbox
-from .arguments import NEW_IMAGE, REPLACE, Arguments
+from . import reference, sandbox
+from .arguments import NEW_IMAGE, NEW_LAYER, REPLACE, Arguments
 from .client import Installation, Worker, WorkerError
 from .libraries import Gegl, Gimp
 from .mnemonics import with_mnemonics
@@ -28,6 +28,8 @@ FILTERS = {
         Filter("pixelize", "Pixelize", "Turn smooth art into pixel art"),
         Filter("depixelize", "Depixelize", "Turn pixel art into smooth art", NEW_IMAGE),
         Filter("dealias", "Remove Anti-aliasing", "Make blurry pixel art crisp"),
+        Filter("sketch", "Sketch", "Draw a picture's line art", NEW_LAYER),
+        Filter("colorize", "Colorize Sketch", "Colour a sketch like a finished picture", NEW_LAYER),
     )
 }
 
@@ -79,7 +81,11 @@ def _run(
     arguments, installation = registered
     title, status = FILTERS[procedure.get_name()].title, Gimp.PDBStatusType
     is_asking = mode == Gimp.RunMode.INTERACTIVE
+    is_script = mode == Gimp.RunMode.NONINTERACTIVE
     Gegl.init(None)
+    if arguments.has_reference and not is_script and not reference.chosen(config):
+        guess = reference.likeliest(image, drawables) if is_asking else None
+        reference.choose(config, reference.last_used() or guess)
     try:
         with Worker(sandbox.from_here(installation)) as worker:
             if is_asking:
@@ -92,8 +98,10 @@ def _run(
     except (WorkerError, Refusal) as error:
         return procedure.new_return_values(status.EXECUTION_ERROR, GLib.Error(str(error)))
     # Only now does the image change: GIMP's Cancel button kills the plug-in where it stands.
-    holder = write(image, results, settings.output)
-    if settings.output == NEW_IMAGE and mode != Gimp.RunMode.NONINTERACTIVE:
+    holder = write(image, results, settings)
+    if settings.reference and is_asking:
+        reference.remember(settings.reference)
+    if settings.output == NEW_IMAGE and not is_script:
         Gimp.Display.new(holder)
     Gimp.displays_flush()
     values = procedure.new_return_values(status.SUCCESS, GLib.Error())

@@ -11,18 +11,18 @@ from .libraries import Gegl
 class Reader:
     """A `Source` that reads a band at each call, so that a large layer does not freeze a dialog.
 
-    `cut_out` applies the selection and the layer's mask, for a result that leaves both behind.
+    With a list of `masks`, even an empty one, it is cut out: clear beyond those and its own edge.
     """
 
-    def __init__(self, drawable: Any, area: Area, cut_out: bool) -> None:
-        self._drawable, self._area, self._cut_out = drawable, area, cut_out
+    def __init__(self, drawable: Any, area: Area, masks: list[Any] | None = None) -> None:
+        self._drawable, self._area, self._masks = drawable, area, masks
         self._bands: list[bytes] = []
         self._buffers: list[tuple[Any, Area]] = []
 
     def __call__(self) -> Picture | None:
         area = self._area
         if not self._buffers:  # Each keeps the tiles that GIMP has sent, for the next band.
-            sources = [self._drawable, *(_masks(self._drawable) if self._cut_out else ())]
+            sources = [self._drawable, *(self._masks or ())]
             self._buffers = [(each.get_buffer(), Area.of(each)) for each in sources]
         band, *later = area.bands()[len(self._bands) :]
         self._bands.append(self._read(band))
@@ -35,7 +35,7 @@ class Reader:
     def _read(self, band: Area) -> bytes:
         (buffer, place), *masks = self._buffers
         # Beyond its edge, a layer that cannot be transparent must not make its last cells so.
-        is_clear = self._cut_out or self._drawable.has_alpha()
+        is_clear = self._masks is not None or self._drawable.has_alpha()
         beyond = Gegl.AbyssPolicy.NONE if is_clear else Gegl.AbyssPolicy.CLAMP
         pixels: bytes = buffer.get(band.rectangle(place), 1, SRGB, beyond)
         for mask, place in masks:
@@ -44,9 +44,12 @@ class Reader:
         return pixels
 
 
-def _masks(drawable: Any) -> list[Any]:
+def all_masks(drawable: Any) -> list[Any]:
+    """The selection and the layer's mask, for a result that leaves both behind."""
     image = drawable.get_image()
-    masks = [image.get_selection()] if selected(image) else []
-    if drawable.is_layer() and drawable.get_mask() and drawable.get_apply_mask():
-        masks.append(drawable.get_mask())
-    return masks
+    return [image.get_selection()] * bool(selected(image)) + layer_masks(drawable)
+
+
+def layer_masks(drawable: Any) -> list[Any]:
+    is_masked = drawable.is_layer() and drawable.get_mask() and drawable.get_apply_mask()
+    return [drawable.get_mask()] if is_masked else []

@@ -4,25 +4,27 @@ from collections.abc import Iterator
 from typing import Any
 
 from .area import Area, selected
-from .arguments import NEW_IMAGE, REPLACE
+from .arguments import NEW_IMAGE, REPLACE, Settings
 from .buffers import SRGB, copy
 from .libraries import Gegl, Gimp
 from .plan import Result
-from .writing import reach
+from .writing import gains_alpha, reach, turns_rgb
 
 
 class Scene:
     """It is empty until `fill` has run to its end."""
 
-    def __init__(self, result: Result, output: str) -> None:
-        self._result, self._output = result, output
+    def __init__(self, result: Result, settings: Settings) -> None:
+        self._result, self._output, drawable = result, settings.output, result.drawable
         self._bounds, self.area = None, result.area
-        if output == NEW_IMAGE:
+        self.turns_rgb = turns_rgb(drawable.get_image(), settings)
+        if self._output != NEW_IMAGE:
+            self._bounds = selected(drawable.get_image())
+            self.area &= reach(result, self._output) & (self._bounds or result.area)
+        if self._output == NEW_IMAGE or self.turns_rgb or gains_alpha(drawable, settings):
             self._after = Gegl.Buffer.new(SRGB, *self.area)
         else:
-            self._bounds = selected(result.drawable.get_image())
-            self.area &= reach(result, output) & (self._bounds or result.area)
-            self._after = _in_format_of(result.drawable, self.area)
+            self._after = _in_format_of(drawable, self.area)
         self._before = Gegl.Buffer.new(SRGB, *self.area)
         self._selection = Gegl.Buffer.new("Y u8", *self.area)
 

@@ -3,26 +3,40 @@
 from typing import Any
 
 from .area import Area, canvas, selected
-from .arguments import NEW_IMAGE, NEW_LAYER, REPLACE
+from .arguments import NEW_IMAGE, NEW_LAYER, REPLACE, Settings
 from .buffers import buffer_of, copy
 from .libraries import Gimp
 from .plan import Result
 
 
-def write(image: Any, results: list[Result], output: str) -> Any:
+def write(image: Any, results: list[Result], settings: Settings) -> Any:
     """Returns the image that holds the results."""
-    if output == NEW_IMAGE:
+    if settings.output == NEW_IMAGE:
         return _new_image(results)
     image.undo_group_start()
     try:
-        if output == REPLACE:
+        if turns_rgb(image, settings):
+            image.convert_rgb()
+        if settings.output == REPLACE:
             for result in results:
+                if gains_alpha(result.drawable, settings):
+                    result.drawable.add_alpha()
                 _replace(result)
         else:
             image.set_selected_layers([_new_layer(image, result) for result in results])
     finally:
         image.undo_group_end()
     return image
+
+
+def turns_rgb(image: Any, settings: Settings) -> bool:
+    """Scans and line art are often grey or indexed, which leaves no room for colour."""
+    is_in_place = settings.output != NEW_IMAGE
+    return settings.needs_color and is_in_place and image.get_base_type() != Gimp.ImageBaseType.RGB
+
+
+def gains_alpha(drawable: Any, settings: Settings) -> bool:
+    return settings.needs_alpha and drawable.is_layer() and not drawable.has_alpha()
 
 
 def reach(result: Result, output: str) -> Area:
