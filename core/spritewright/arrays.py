@@ -13,3 +13,6 @@ Colors: TypeAlias = NDArray[np.uint8]
 
 Floats: TypeAlias = NDArray[np.float32]
 Mask: TypeAlias = NDArray[np.bool_]
+
+Ink: TypeAlias = NDArray[np.uint8]
+"""(height, width): line art, from 0 for bare paper to 255 for a full line."""

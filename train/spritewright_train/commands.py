@@ -12,13 +12,13 @@ import torch
 from spritewright.errors import OptionError
 from spritewright_train import trainer
 from spritewright_train.evaluation.command import evaluate
+from spritewright_train.evaluation.flags import FOLDER
 from spritewright_train.export import export
 from spritewright_train.lessons.catalog import LESSONS, find_lesson
 from spritewright_train.lessons.lesson import Lesson
 from spritewright_train.overrides import override
 from spritewright_train.runs import Run
 
-FOLDER = click.Path(exists=True, file_okay=False, path_type=Path)
 NEW_FOLDER = click.Path(file_okay=False, path_type=Path)
 
 

@@ -28,10 +28,11 @@ def _reshape(weights: list[Tensor], shapes: list[tuple[int, ...]]) -> None:
 
 
 def muon_and_adam(network: nn.Module, rate: float) -> list[torch.optim.Optimizer]:
-    """Muon for the convolutions that are wider than 1x1, and AdamW for all else."""
+    """Muon for hidden matrices and for convolutions wider than 1x1, and AdamW for all else."""
     hidden: list[Tensor] = []
     others: list[Tensor] = []
-    for weight in network.parameters():
-        (hidden if weight.ndim == 4 and weight.shape[-1] > 1 else others).append(weight)
+    for name, weight in network.named_parameters():
+        matrix = weight.ndim == 2 and min(weight.shape) > 2 and "head" not in name
+        (hidden if matrix or weight.shape[3:] > (1,) else others).append(weight)
     adam = torch.optim.AdamW(others, rate, (0.9, 0.99), weight_decay=0, fused=True)
     return [ConvMuon(hidden, rate), adam]

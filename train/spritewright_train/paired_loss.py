@@ -34,6 +34,12 @@ def paired_loss(drawn: Candidates, targets: Tensor, lines: Tensor, line_weight: 
     )
 
 
+def wrong_cells(drawn: Candidates, targets: Tensor) -> Tensor:
+    """The share of cells that are plainly unlike those of every drawing."""
+    errors = color_error(drawn.chosen().detach()[:, None], targets).amin(1)
+    return (errors > 2 * _SPREAD).float().mean()
+
+
 def _any_drawing(surprise: Tensor, window: tuple[int, int]) -> Tensor:
     padding = [side // 2 for side in window]
     totals = functional.avg_pool2d(surprise, window, 1, padding, divisor_override=1)

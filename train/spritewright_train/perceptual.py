@@ -11,7 +11,7 @@ from torch.nn import functional
 from spritewright_train.pretrained import download
 
 _REPOSITORY = "timm/vgg16.tv_in1k"
-_STAGES = (0, 2), (5, 7), (10, 12, 14), (17, 19, 21)  # the convolutions' numbers in the file
+_STAGES = (0, 2), (5, 7), (10, 12, 14), (17, 19, 21), (24, 26, 28)  # as numbered in the file
 _MEAN, _SPREAD = (0.485, 0.456, 0.406), (0.229, 0.224, 0.225)
 
 
@@ -33,10 +33,11 @@ class PerceptualLoss:
     def __call__(self, made: Tensor, target: Tensor) -> Tensor:
         if self._stages[0][0][0].device != made.device:
             self._stages = [[[t.to(made.device) for t in c] for c in s] for s in self._stages]
-        pairs = zip(self._features(made), self._features(target.detach()), strict=True)
+        pairs = zip(self.features(made), self.features(target.detach()), strict=True)
         return torch.stack([functional.l1_loss(a, b).float() for a, b in pairs]).mean()
 
-    def _features(self, planes: Tensor) -> Iterator[Tensor]:
+    def features(self, planes: Tensor) -> Iterator[Tensor]:
+        """What comes out of each stage."""
         mean, spread = (planes.new_tensor(values)[:, None, None] for values in (_MEAN, _SPREAD))
         features = (planes[:, :3] + (1 - planes[:, 3:]) / 2 - mean) / spread  # over grey
         for index, stage in enumerate(self._stages):

@@ -6,6 +6,7 @@ from torch import Tensor, nn
 from spritewright.models.manifest import Manifest
 from spritewright_train.lessons.lesson import Product
 from spritewright_train.networks.colors import to_planes, to_rgba
+from spritewright_train.networks.mdsg import MDSG, CompactMDSG
 
 PAPER_PIXELS = 1920 * 1088
 """The most that a `paper` network takes: it cannot be tiled, and needs about 2 kB a pixel."""
@@ -67,3 +68,54 @@ def paper_product(
     )
     example = torch.zeros(1, 24, 32, 4, dtype=torch.uint8)
     return Product(_OnPixels(*networks), example, (1, 2), manifest)
+
+
+class _Onsets(nn.Module):
+    def __init__(self, mdsg: CompactMDSG) -> None:
+        super().__init__()
+        self.mdsg = mdsg
+
+    def forward(self, premultiplied: Tensor) -> Tensor:
+        return _bytes(self.mdsg.lines(premultiplied.permute(0, 3, 1, 2).float() / 255))
+
+
+class _Ink(nn.Module):
+    def __init__(self, mdsg: MDSG) -> None:
+        super().__init__()
+        self.mdsg = mdsg
+
+    def forward(self, masked: Tensor) -> Tensor:
+        return _bytes(self.mdsg.draw(masked.permute(0, 3, 1, 2).float() / 255)[0])
+
+
+def _bytes(planes: Tensor) -> Tensor:
+    return (planes * 255 + 0.5).to(torch.uint8)
+
+
+def sketch_product(mdsg: MDSG | CompactMDSG) -> Product:
+    compact = isinstance(mdsg, CompactMDSG)
+    manifest = Manifest(
+        task="sketch",
+        preset="compact" if compact else "paper",
+        input="premultiplied" if compact else "premultiplied and density",
+        output="ink and onsets" if compact else "ink",
+        alpha=True,
+        tileable=False,
+        halo=0,
+    )
+    example = torch.zeros(1, 48, 64, 4 if compact else 5, dtype=torch.uint8)
+    network = _Onsets(mdsg) if isinstance(mdsg, CompactMDSG) else _Ink(mdsg)
+    return Product(network, example, (1, 2), manifest)
+
+
+def colorize_product(mdtn: nn.Module, preset: str) -> Product:
+    manifest = Manifest(
+        task="colorize",
+        preset=preset,
+        input="sketch and reference",
+        output="planes and fit" if preset == "compact" else "planes",
+        alpha=True,
+        tileable=False,
+        halo=0,
+    )
+    return Product(mdtn, torch.zeros(1, 8, 160, 192), (2, 3), manifest)

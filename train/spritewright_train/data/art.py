@@ -29,6 +29,17 @@ class ArtFolders:
     def files(self) -> list[Path]:
         return [path for source in self.sources for path in source]
 
+    @property
+    def shuffled(self) -> list[Path]:
+        """All the files, always in the same random order."""
+        files = self.files
+        return [files[index] for index in np.random.default_rng(0).permutation(len(files))]
+
+    @property
+    def fingerprint(self) -> list[tuple[str, int]]:
+        """Changes with the art, but not with where it lies."""
+        return [(path.name, path.stat().st_size) for path in self.files]
+
     def choose(self, rng: np.random.Generator) -> Path:
         """A random source, then a random file of it."""
         source = self.sources[rng.integers(len(self.sources))]

@@ -51,7 +51,7 @@ def busy_crop(picture: Rgba, side: int, rng: np.random.Generator) -> Rgba:
         crops.append(picture[y : y + side, x : x + side])
     crop = max(crops, key=lambda crop: np.count_nonzero(crop[1:, 1:] != crop[:-1, :-1]))
     y, x = (rng.integers(side - length + 1) for length in crop.shape[:2])
-    square = np.full((side, side, 4), picture[0, 0])
+    square = np.full((side, side, picture.shape[2]), picture[0, 0])
     square[y : y + crop.shape[0], x : x + crop.shape[1]] = crop
     return square
 

@@ -1,6 +1,6 @@
 """Batches of cached pairs, turned and mirrored at random."""
 
-import hashlib
+from functools import partial
 from pathlib import Path
 
 import numpy as np
@@ -8,11 +8,15 @@ import torch
 
 from spritewright.stages.samples import SAMPLES, SIDE
 from spritewright_train.data.art import ArtFolders
-from spritewright_train.data.pairs import write_pairs
+from spritewright_train.data.cache import cached
+from spritewright_train.data.mottle import mottle
+from spritewright_train.data.pairs import make_pairs
 from spritewright_train.lessons.lesson import Batch, Settings
 
 CELL_SIZES = range(2, 9)
 """The cell sizes that have a code."""
+
+_PAINTED_SHARE = 0.25
 
 
 class PairBatches:
@@ -21,13 +25,9 @@ class PairBatches:
     def __init__(self, settings: Settings, count: int, real_share: float) -> None:
         art = ArtFolders([Path(folder) for folder in settings.pixel_art])
         real_share = real_share if art.sources else 0
-        files = [(path.name, path.stat().st_size) for path in art.files]
-        key = hashlib.sha256(repr((files, count, real_share, settings.seed)).encode()).hexdigest()
-        path = Path(settings.cache) / f"pairs-{key[:12]}.npy"
-        if not path.exists():
-            path.parent.mkdir(parents=True, exist_ok=True)
-            write_pairs(path, art, count, real_share, settings.seed)
-        self._pairs = np.load(path, mmap_mode="r")
+        key = art.fingerprint, count, real_share, settings.seed
+        make = partial(make_pairs, art, count, real_share, settings.seed)
+        self._pairs = cached(settings.cache, "pairs", key, count, make)
         sizes = np.round(self._pairs["cell"]).clip(CELL_SIZES[0], CELL_SIZES[-1])
         self._sizes = sizes.astype(int) - CELL_SIZES[0]
 
@@ -44,10 +44,12 @@ class PairBatches:
         order = np.arange(SAMPLES)
         order[: SIDE**2] = turned(np.arange(SIDE**2).reshape(SIDE, SIDE), 0).ravel()
         samples = turned(pairs["samples"].view("<u4"), 1).take(order, axis=3).view(np.uint8)
-        targets = np.moveaxis(turned(pairs["targets"], 2), -1, 2)
+        targets = np.moveaxis(turned(pairs["targets"], 2), -1, 2).astype(np.float32, "C") / 255
+        for index in np.flatnonzero(rng.random(count) < _PAINTED_SHARE):
+            mottle(samples[index], targets[index], rng)
         return {
             "size": torch.tensor([size]),
             "samples": torch.from_numpy(samples),
-            "targets": torch.from_numpy(targets.copy()) / 255,
+            "targets": torch.from_numpy(targets),
             "lines": torch.from_numpy(turned(pairs["lines"], 2).copy()),
         }

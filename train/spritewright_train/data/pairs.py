@@ -1,13 +1,12 @@
 """Pairs of a smooth picture and its pixel art, made ahead since drawing costs more than a step."""
 
+from collections.abc import Iterator
 from concurrent.futures import ProcessPoolExecutor
 from functools import partial
 from multiprocessing import get_context
-from pathlib import Path
 
 import numpy as np
 from PIL import Image
-from tqdm import tqdm
 
 from spritewright.arrays import Rgba
 from spritewright.formats.read import read_image
@@ -33,21 +32,14 @@ _CHUNK = 200
 _COMMON_CELLS = [2, 3, 3, 4, 4, 4, 4, 5, 6, 6, 7, 8, 8, 8, 8, 8, 12, 16, 16]
 
 
-def write_pairs(path: Path, art: ArtFolders, count: int, real_share: float, seed: int) -> None:
-    """Save `count` pairs as a .npy file of `PAIR`; `real_share` of them come from `art`."""
-    unfinished = path.with_suffix(".part")
-    pairs = np.lib.format.open_memmap(unfinished, "w+", PAIR, (count,))
+def make_pairs(art: ArtFolders, count: int, real_share: float, seed: int) -> Iterator[np.ndarray]:
+    """`count` of `PAIR`, made on all cores; `real_share` of them come from `art`."""
     make = partial(make_pair, art, real_share, seed)
+    if count <= _CHUNK:
+        yield from map(make, range(count))
+        return
     with ProcessPoolExecutor(mp_context=get_context("spawn")) as workers:
-        made = (
-            workers.map(make, range(count), chunksize=_CHUNK)
-            if count > _CHUNK
-            else map(make, range(count))
-        )
-        for index, pair in enumerate(tqdm(made, "pairs", count, disable=None)):
-            pairs[index] = pair
-    pairs.flush()
-    unfinished.replace(path)
+        yield from workers.map(make, range(count), chunksize=_CHUNK)
 
 
 def make_pair(art: ArtFolders, real_share: float, seed: int, index: int) -> np.ndarray:

@@ -9,7 +9,7 @@ from spritewright.arrays import Rgba
 from spritewright.models.runtime import load_model
 from spritewright.stages.samples import SIDE
 from spritewright_train.data.basic import turned
-from spritewright_train.data.cache import cached_pictures
+from spritewright_train.data.cache import cached
 from spritewright_train.data.smooth_art import SmoothArt
 from spritewright_train.lessons.lesson import Settings
 
@@ -26,9 +26,10 @@ class PixelizedArt:
             art = spritewright.pixelize(self._squares[index], cell=SIDE, model=folder, device="cpu")
             return np.array(art.convert("RGBA"))
 
-        key = smooth.key, load_model("pixelize", folder, "cpu").manifest.sha256
-        side = self._squares.shape[1] // SIDE
-        self._art = cached_pictures(settings.cache, "pixelized", key, count, side, pixelized)
+        key = smooth.key, load_model("pixelize", folder, "cpu").manifest.sha256, count
+        self._art = cached(
+            settings.cache, "pixelized", key, count, lambda: map(pixelized, range(count))
+        )
 
     def pair(self, rng: np.random.Generator) -> tuple[Rgba, Rgba]:
         """(an illustration at 4 pixels a cell, its cells), turned, and with channels shuffled."""

@@ -12,7 +12,7 @@ from spritewright.formats.read import is_svg, read_image
 from spritewright.formats.svg import read_svg
 from spritewright_train.data.art import ArtFolders
 from spritewright_train.data.basic import busy_crop, on_backdrop, turned
-from spritewright_train.data.cache import cached_pictures
+from spritewright_train.data.cache import cached
 from spritewright_train.lessons.lesson import Settings
 
 _CROPS_A_PICTURE = 2  # drawing a picture costs far more than cropping it
@@ -29,9 +29,7 @@ class SmoothArt:
         zoom: float = 4,
         backdrops: bool = True,
     ) -> None:
-        if not settings.smooth_art:
-            raise OptionError("This needs illustrations: name a folder of them with --smooth-art.")
-        art = ArtFolders([Path(folder) for folder in settings.smooth_art])
+        art = illustrations(settings)
 
         @functools.lru_cache(maxsize=1)
         def picture(number: int) -> Rgba:
@@ -45,13 +43,18 @@ class SmoothArt:
                 turned(crop, int(rng.integers(8))), rng, clear_share=0.4 if backdrops else 1
             )
 
-        self.key = [(path.name, path.stat().st_size) for path in art.files], zoom, settings.seed
-        self.squares = cached_pictures(
-            settings.cache, "smooth" if backdrops else "bare", self.key, count, side, square
-        )
+        self.key = art.fingerprint, zoom, settings.seed
+        name, key = "smooth" if backdrops else "bare", (self.key, count, side)
+        self.squares = cached(settings.cache, name, key, count, lambda: map(square, range(count)))
 
     def choose(self, rng: np.random.Generator) -> Rgba:
         return np.array(self.squares[rng.integers(len(self.squares))])
+
+
+def illustrations(settings: Settings) -> ArtFolders:
+    if not settings.smooth_art:
+        raise OptionError("This needs illustrations: name a folder of them with --smooth-art.")
+    return ArtFolders([Path(folder) for folder in settings.smooth_art])
 
 
 def read_smooth(path: Path, longest: int) -> Rgba:

@@ -1,6 +1,5 @@
 """Whether CSEnc's codes gather by cell size (Fig. 12), and whether NumEnc tells sizes apart."""
 
-import io
 from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
@@ -13,7 +12,6 @@ from torch import Tensor
 from torch.nn import functional
 
 from spritewright.errors import SpritewrightError
-from spritewright.formats.atomic import write_atomically
 from spritewright_train.data.art import ArtFolders
 from spritewright_train.data.basic import BasicDataset, busy_crop, flattened
 from spritewright_train.data.multi_cell import multi_cell
@@ -23,6 +21,7 @@ from spritewright_train.lessons.joint import JointLesson
 from spritewright_train.lessons.joint_paper import PaperJoint
 from spritewright_train.networks.colors import stack_planes
 from spritewright_train.runs import Run
+from spritewright_train.sheets import write_plot
 
 _BATCH = len(CELL_SIZES)
 
@@ -44,10 +43,7 @@ def plot_codes(run: Path, pixel_art: Sequence[Path], output: Path, each: int = 1
         axes.scatter(x, y, s=10, label=str(cell))
     axes.set(xticks=[], yticks=[], title="Cell-size codes (t-SNE)")
     figure.legend(title="Cell size", loc="outside right center")
-    png = io.BytesIO()
-    figure.savefig(png, format="png")
-    output.parent.mkdir(parents=True, exist_ok=True)
-    write_atomically(output, png.getvalue())
+    write_plot(output, figure)
     nearest = (codes @ functional.normalize(lesson.codes).T).argmax(1)
     return float((nearest == sizes).float().mean())
 

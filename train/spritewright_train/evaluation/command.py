@@ -4,16 +4,17 @@ from pathlib import Path
 
 import click
 
-from spritewright_train.evaluation.method_commands import (
-    METHOD_COMMANDS,
+from spritewright_train.evaluation.flags import (
     model_option,
     pixel_art_option,
     png_option,
     smooth_art_option,
 )
+from spritewright_train.evaluation.method_commands import METHOD_COMMANDS
+from spritewright_train.evaluation.sketch_commands import SKETCH_COMMANDS
 
 
-@click.group(commands=METHOD_COMMANDS)
+@click.group(commands=[*METHOD_COMMANDS, *SKETCH_COMMANDS])
 def evaluate() -> None:
     """Measure a model on validation art."""
 

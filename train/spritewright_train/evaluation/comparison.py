@@ -42,7 +42,7 @@ def real_crops(folders: Sequence[Path], count: int) -> list[Rgba]:
 def staged_pictures(folders: Sequence[Path], crops: int) -> list[Rgba]:
     """Enough illustrations, each on a plain backdrop, for `crops` crops."""
     rng = np.random.default_rng(0)
-    paths = islice(cycle(_shuffled(folders)), -(-crops // _CROPS_A_PICTURE))
+    paths = islice(cycle(ArtFolders(folders).shuffled), -(-crops // _CROPS_A_PICTURE))
     return [on_backdrop(_squared(path, _PICTURE_CELLS * _CELL), rng) for path in paths]
 
 
@@ -52,9 +52,9 @@ def converted_crops(pictures: list[Rgba], convert: Converter) -> Iterator[Rgba]:
         yield from (busy_crop(cells, _CROP_CELLS, rng) for _ in range(_CROPS_A_PICTURE))
 
 
-def features(crops: list[Rgba], inception: Inception) -> Features:
+def features(crops: list[Rgba], inception: Inception, zoom: int = _ZOOM) -> Features:
     planes = torch.from_numpy(np.stack(crops)[..., :3]).permute(0, 3, 1, 2) / 255
-    parts = (torch.nn.functional.interpolate(part, scale_factor=_ZOOM) for part in planes.split(32))
+    parts = (torch.nn.functional.interpolate(part, scale_factor=zoom) for part in planes.split(32))
     return torch.cat([inception(part) for part in parts]).double().numpy()
 
 
@@ -63,15 +63,10 @@ def side_by_side(
 ) -> Rgba:
     """A row for each picture: the source, then each converter's result."""
     cell, rows = max(2, _SHEET_PIXELS // cells), []
-    for path in _shuffled(folders)[:count]:
+    for path in ArtFolders(folders).shuffled[:count]:
         source = flattened(_squared(path, cells * cell), (222, 226, 232))
         rows.append([source, *(_converted(source, each, cell) for each in converters.values())])
     return contact_sheet(rows)
-
-
-def _shuffled(folders: Sequence[Path]) -> list[Path]:
-    files = ArtFolders(folders).files
-    return [files[index] for index in np.random.default_rng(0).permutation(len(files))]
 
 
 def _squared(path: Path, side: int) -> Rgba:

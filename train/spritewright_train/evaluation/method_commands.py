@@ -1,22 +1,16 @@
 """The subcommands of `evaluate` that measure CSEnc, NumEnc, P2INet and AliasNet."""
 
-from collections.abc import Mapping
 from pathlib import Path
 
 import click
 
-_FOLDER = click.Path(exists=True, file_okay=False, path_type=Path)
-pixel_art_option = click.option(
-    "--pixel-art", type=_FOLDER, multiple=True, required=True, help="Validation pixel art."
-)
-smooth_art_option = click.option(
-    "--smooth-art", type=_FOLDER, multiple=True, required=True, help="Validation illustrations."
-)
-model_option = click.option(
-    "--model", type=_FOLDER, help="A model folder, instead of the shipped one."
-)
-png_option = click.option(
-    "-o", "--output", type=click.Path(dir_okay=False, path_type=Path), required=True, help="A PNG."
+from spritewright_train.evaluation.flags import (
+    FOLDER,
+    model_option,
+    pixel_art_option,
+    png_option,
+    print_table,
+    smooth_art_option,
 )
 
 
@@ -27,7 +21,7 @@ def cell_size(pixel_art: tuple[Path, ...], model: Path | None) -> None:
     """How often CSEnc alone names a cell size from 1 to 8."""
     from spritewright_train.evaluation.cell_size import cell_size_accuracy
 
-    _print_table("Enlarged and saved as", "Named", cell_size_accuracy(pixel_art, model), ".1%")
+    print_table("Enlarged and saved as", "Named", cell_size_accuracy(pixel_art, model), ".1%")
 
 
 @click.command()
@@ -37,7 +31,7 @@ def depixelize(smooth_art: tuple[Path, ...], model: Path | None) -> None:
     """How near the original P2INet brings pixelized illustrations."""
     from spritewright_train.evaluation.restoration import depixelize_psnr
 
-    _print_table("Enlarged by", "PSNR (dB)", depixelize_psnr(smooth_art, model), ".2f")
+    print_table("Enlarged by", "PSNR (dB)", depixelize_psnr(smooth_art, model), ".2f")
 
 
 @click.command()
@@ -47,11 +41,11 @@ def dealias(smooth_art: tuple[Path, ...], model: Path | None) -> None:
     """How many blended edges AliasNet leaves in a bicubic reduction."""
     from spritewright_train.evaluation.restoration import blended_edges
 
-    _print_table("Reduced by", "Blended edges", blended_edges(smooth_art, model), ".1%")
+    print_table("Reduced by", "Blended edges", blended_edges(smooth_art, model), ".1%")
 
 
 @click.command()
-@click.argument("run", type=_FOLDER)
+@click.argument("run", type=FOLDER)
 @pixel_art_option
 @png_option
 def codes(run: Path, pixel_art: tuple[Path, ...], output: Path) -> None:
@@ -62,20 +56,14 @@ def codes(run: Path, pixel_art: tuple[Path, ...], output: Path) -> None:
 
 
 @click.command()
-@click.argument("run", type=_FOLDER)
+@click.argument("run", type=FOLDER)
 @pixel_art_option
 @smooth_art_option
 def numenc(run: Path, pixel_art: tuple[Path, ...], smooth_art: tuple[Path, ...]) -> None:
     """How often a paper run's NumEnc names the cell size."""
     from spritewright_train.evaluation.codes import numenc_accuracy
 
-    _print_table("Shown", "Named", numenc_accuracy(run, pixel_art, smooth_art), ".1%")
-
-
-def _print_table(kind: str, figure: str, rows: Mapping[str, float], style: str) -> None:
-    click.echo(f"| {kind} | {figure} |\n|---|---|")
-    for name, value in rows.items():
-        click.echo(f"| {name} | {value:{style}} |")
+    print_table("Shown", "Named", numenc_accuracy(run, pixel_art, smooth_art), ".1%")
 
 
 METHOD_COMMANDS = cell_size, codes, numenc, depixelize, dealias

@@ -4,6 +4,7 @@ from typing import Any
 
 from spritewright.errors import OptionError
 from spritewright_train.lessons.cell_size import CellSizeLesson
+from spritewright_train.lessons.colorize import ColorizeLesson
 from spritewright_train.lessons.dealias import PaperDealias
 from spritewright_train.lessons.dealias_compact import CompactDealias
 from spritewright_train.lessons.depixelize import DepixelizeLesson
@@ -11,6 +12,7 @@ from spritewright_train.lessons.joint_compact import CompactJoint
 from spritewright_train.lessons.joint_paper import PaperJoint
 from spritewright_train.lessons.lesson import Lesson
 from spritewright_train.lessons.paired import PairedLesson
+from spritewright_train.lessons.sketch import SketchLesson
 
 LESSONS: dict[str, list[type[Lesson[Any]]]] = {
     "cell-size": [CellSizeLesson],
@@ -18,6 +20,8 @@ LESSONS: dict[str, list[type[Lesson[Any]]]] = {
     "depixelize": [DepixelizeLesson],
     "paired": [PairedLesson],
     "joint": [CompactJoint, PaperJoint],
+    "sketch": [SketchLesson],
+    "colorize": [ColorizeLesson],
 }
 """Where a lesson's presets differ in more than their settings, each has a class of its own."""
 

@@ -29,7 +29,7 @@ from spritewright_train.networks.compact_i2p import Candidates, CompactI2PNet
 from spritewright_train.networks.compact_p2i import CompactP2INet
 from spritewright_train.networks.critics import PatchGAN
 from spritewright_train.networks.sampling import averages, line_cells, to_samples
-from spritewright_train.paired_loss import color_error, paired_loss
+from spritewright_train.paired_loss import paired_loss, wrong_cells
 from spritewright_train.picture_losses import ink_loss, speckle_loss, tone_loss
 from spritewright_train.products import compact_product
 
@@ -111,7 +111,7 @@ class CompactJoint(JointLesson[CompactJointSettings]):
     def optimizers(self) -> dict[str, list[torch.optim.Optimizer]]:
         rate = self.settings.rate
         generators = [
-            *self.i2p.optimizers(rate),
+            *muon_and_adam(self.i2p, rate),
             *muon_and_adam(self.alias, rate),
             torch.optim.Adam([*self.p2i.parameters(), *self.coder.parameters()], rate * _GENTLE),
         ]
@@ -183,11 +183,8 @@ class CompactJoint(JointLesson[CompactJointSettings]):
         losses, figures = {}, {}
         for name, drawn in stages.items():
             loss = paired_loss(drawn, targets, batch["lines"], settings.line_weight)
-            wrong = color_error(drawn.chosen().detach()[:, None], targets).amin(1) > 0.08
-            losses[name], figures[f"wrong cells, {name}"] = (
-                settings.paired * loss,
-                wrong.float().mean(),
-            )
+            losses[name] = settings.paired * loss
+            figures[f"wrong cells, {name}"] = wrong_cells(drawn, targets)
         return Step(losses, figures)
 
     def products(self) -> dict[str, Product]:

@@ -12,9 +12,10 @@ from spritewright.models.manifest import Manifest
 from spritewright.stages.samples import SAMPLES, SIDE
 from spritewright_train.data.pair_batches import CELL_SIZES, PairBatches
 from spritewright_train.lessons.lesson import Batch, Lesson, Product, Settings, Step
+from spritewright_train.muon import muon_and_adam
 from spritewright_train.networks.colors import to_rgba
 from spritewright_train.networks.compact_i2p import CompactI2PNet
-from spritewright_train.paired_loss import color_error, paired_loss
+from spritewright_train.paired_loss import paired_loss, wrong_cells
 from spritewright_train.sheets import contact_sheet
 
 
@@ -40,7 +41,7 @@ class PairedLesson(Lesson[PairedSettings]):
 
     def optimizers(self) -> dict[str, list[torch.optim.Optimizer]]:
         rate = self.settings.rate
-        return {"draw": [*self.i2p.optimizers(rate), torch.optim.Adam([self.codes], rate / 4)]}
+        return {"draw": [*muon_and_adam(self.i2p, rate), torch.optim.Adam([self.codes], rate / 4)]}
 
     def batch(self, rng: np.random.Generator) -> Batch:
         return self.pairs.draw(self.settings.batch, rng)
@@ -49,9 +50,7 @@ class PairedLesson(Lesson[PairedSettings]):
         drawn = self.i2p(batch["samples"], self.codes[batch["size"]][0])
         targets, lines = batch["targets"], batch["lines"]
         loss = paired_loss(drawn, targets, lines, self.settings.line_weight)
-        with torch.no_grad():
-            wrong = color_error(drawn.chosen()[:, None], targets).amin(1) > 0.08
-        return Step({"paired": loss}, {"wrong cells": wrong.float().mean()})
+        return Step({"paired": loss}, {"wrong cells": wrong_cells(drawn, targets)})
 
     def sheet(self, batch: Batch) -> Rgba:
         averages = batch["samples"][..., : SIDE**2, :].unflatten(3, (SIDE, SIDE))

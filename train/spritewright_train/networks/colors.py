@@ -30,3 +30,8 @@ def stack_planes(pictures: Iterable[Rgba]) -> Tensor:
 
 def to_pictures(planes: Tensor) -> list[Rgba]:
     return list(to_rgba(planes.float()).cpu().numpy())
+
+
+def ink_planes(ink: Tensor) -> Tensor:
+    """(batch, 1, rows, columns) of ink, as planes of black on white."""
+    return torch.cat([(1 - ink).expand(-1, 3, -1, -1), torch.ones_like(ink)], 1)

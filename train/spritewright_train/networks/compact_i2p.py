@@ -57,17 +57,6 @@ class CompactI2PNet(nn.Module):
         self.blocks = nn.ModuleList(_Block(width) for _ in range(blocks))
         self.head = nn.Linear(width, _CANDIDATES * (_RECIPE + 1))
 
-    def optimizers(self, rate: float) -> list[torch.optim.Optimizer]:
-        """Muon for the hidden layers, which learn much sooner under it, and AdamW for the rest."""
-        named = dict(self.named_parameters())
-        hidden = [
-            named.pop(name) for name in list(named) if name.endswith(("filters", "stem.weight"))
-        ]
-        return [
-            torch.optim.Muon(hidden, rate, weight_decay=0.02, adjust_lr_fn="match_rms_adamw"),
-            torch.optim.AdamW(named.values(), rate, (0.9, 0.99), weight_decay=0, fused=True),
-        ]
-
     def forward(self, samples: Tensor, code: Tensor) -> Candidates:
         """`samples` is a batch of the core's `Samples`; `code` is one for all, or one for each."""
         cells = _measure(samples)

@@ -1,0 +1,55 @@
+"""The areas that a sketch's lines enclose, though the lines have gaps."""
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy import ndimage
+
+from spritewright.arrays import Mask
+
+Regions = NDArray[np.int32]
+"""(height, width): a number from 1 up for each area. A line's pixels go to the area beside them."""
+
+_WIDEST_GAP = 0.06  # of the longer side
+_SHRINK = 0.6
+
+
+def find_regions(lines: Mask) -> Regions:
+    """Water rises from the middle of each area, so two areas meet at the gap between them."""
+    if lines.all() or not lines.any():
+        return np.ones(lines.shape, np.int32)
+    # A wall all round keeps the flood's flat indices from wrapping.
+    clearance = np.pad(ndimage.distance_transform_edt(~lines), 1, constant_values=-1)
+    regions, count = np.zeros(clearance.shape, np.int32), 0
+    radius = _WIDEST_GAP * max(lines.shape) / 2
+    while radius:
+        radius = radius if radius >= 1 else 0
+        room = clearance > radius
+        _flood(regions, room)
+        fresh, found = ndimage.label(room & (regions == 0))
+        # A pool that is barely wider than its outlet is part of the area beyond that.
+        own = np.bincount(fresh[clearance > radius / _SHRINK], minlength=found + 1) > 0
+        own[0] = False
+        np.add(fresh, count, out=regions, where=own[fresh])
+        count, radius = count + found, radius * _SHRINK
+    _flood(regions, clearance >= 0)
+    return regions[1:-1, 1:-1]
+
+
+def enclosed(regions: Regions) -> Mask:
+    """All but the background, which is what lies at the corners."""
+    return ~np.isin(regions, regions[[0, 0, -1, -1], [0, -1, 0, -1]])
+
+
+def _flood(regions: Regions, room: Mask) -> None:
+    """Spread each region over the empty `room` that it touches, a pixel at a time."""
+    width, numbers = regions.shape[1], regions.ravel()
+    steps, empty = (1, -1, width, -width), room.ravel() & (numbers == 0)
+    shore = np.logical_or.reduce([np.roll(empty, step) for step in steps])
+    front = np.flatnonzero(shore & (numbers > 0))
+    while len(front):
+        reached = []
+        for step in steps:
+            sources = front[empty[front + step]]
+            reached.append(sources + step)
+            numbers[reached[-1]], empty[reached[-1]] = numbers[sources], False
+        front = np.concatenate(reached)

@@ -1,0 +1,62 @@
+"""Examples for MDTN: a sketch, a reference in another pose, and the picture to rebuild."""
+
+from collections.abc import Callable
+from typing import Any, TypeAlias
+
+import numpy as np
+import torch
+
+from spritewright.arrays import Rgba
+from spritewright.stages.sketch.planes import reference_planes, sketch_planes
+from spritewright_train.data.handiwork import add_strokes, by_hand
+from spritewright_train.data.poses import Part, two_poses
+from spritewright_train.data.sketched_art import SketchedArt
+from spritewright_train.lessons.lesson import Batch
+
+Sketcher: TypeAlias = Callable[[Rgba, np.random.Generator], Rgba]
+"""From a figure of `SketchedArt` to a `Part`'s two inks."""
+
+_LIMBS = [0, 0, 0, 1, 1, 2, 2, 3]
+
+
+def key_inks(figure: Rgba, rng: np.random.Generator) -> Rgba:
+    """Any key for the sketch, and a dense one for the reference."""
+    keys = rng.choice(4, p=[0.05, 0.3, 0.3, 0.35]), rng.integers(2, 4)
+    return np.take(figure[..., 4:], keys, 2)
+
+
+def draw_batch(
+    art: SketchedArt, sketcher: Sketcher, count: int, side: int, rng: np.random.Generator
+) -> Batch:
+    examples = [_example(art, sketcher, side, rng) for _ in range(count)]
+    return {name: torch.from_numpy(np.stack([e[name] for e in examples])) for name in examples[0]}
+
+
+def _example(
+    art: SketchedArt, sketcher: Sketcher, side: int, rng: np.random.Generator
+) -> dict[str, Any]:
+    sketchers = [sketcher] + [key_inks] * rng.choice(_LIMBS)
+    parts = [_part(art.choose(rng), each, rng) for each in sketchers]
+    target, reference, places, matched = two_poses(parts, side, rng)
+    for picture in (target, reference):
+        if rng.random() < 0.3:
+            add_strokes(picture, rng)
+    if rng.random() < 0.04:  # in use both ways round are tried, and each should do what it can
+        reference, places = reference[:, ::-1], places * [-1, 1] + [side - 1, 0]
+    shown = reference.clip(0, 255).astype(np.uint8)
+    sketch = sketch_planes(by_hand(np.ascontiguousarray(target[..., 4]), rng))
+    return {
+        "planes": np.concatenate([sketch, reference_planes(shown[..., :4], shown[..., 4])]),
+        "target": np.moveaxis(target[..., :4], 2, 0) / 255,
+        "places": np.moveaxis((places + 0.5) / side * 2 - 1, 2, 0).astype(np.float32),
+        "matched": matched[None],
+    }
+
+
+def _part(figure: Rgba, sketcher: Sketcher, rng: np.random.Generator) -> Part:
+    """Mirrored and recoloured, so that a colour can only be had from the reference."""
+    figure = figure[:, ::-1] if rng.random() < 0.5 else figure
+    inks = sketcher(figure, rng)
+    for edge in np.s_[:2], np.s_[-2:], np.s_[:, :2], np.s_[:, -2:]:  # a cropped scene gets a frame
+        inks[edge] = np.maximum(inks[edge], figure[edge][..., 3:4])
+    return Part(np.take(figure, [*rng.permutation(3), 3], 2), inks)

@@ -1,0 +1,39 @@
+"""What a hand does to a sketch: it adds strokes, leaves gaps, and presses harder or softer."""
+
+import cv2
+import numpy as np
+
+from spritewright.arrays import Floats, Ink
+
+
+def add_strokes(picture: Floats, rng: np.random.Generator) -> None:
+    """Draw dark curves on the figure in `picture` (RGBA and ink), as when a face is edited."""
+    side = len(picture)
+    strokes = np.zeros((side, side), np.uint8)
+    for _ in range(rng.integers(1, 4)):
+        start, heading, bend = (
+            rng.standard_normal((3, 2)) * side * np.array([[0.15], [0.08], [0.06]])
+        )
+        along = np.linspace(-1, 1, 12)[:, None]
+        points = side / 2 + start + along * heading + along**2 * bend
+        closed, width = rng.random() < 0.2, int(rng.choice([1, 1, 2]))
+        cv2.polylines(strokes, [np.int32(points * 16)], closed, 255, width, cv2.LINE_AA, 4)  # type: ignore[call-overload]
+    cover = strokes * picture[..., 3] / 255**2
+    picture[..., :3] *= 1 - cover[..., None] * rng.uniform(0.6, 0.9)
+    picture[..., 4] = np.maximum(picture[..., 4], 255 * cover)
+
+
+def by_hand(ink: Floats, rng: np.random.Generator) -> Ink:
+    side = len(ink)
+    if rng.random() < 0.2:
+        blurred = cv2.GaussianBlur(ink, (0, 0), rng.uniform(0.5, 1.1))
+        ink = np.maximum(ink, (blurred - 20) * rng.uniform(2, 4))
+    ink = ink.clip(0, 255)
+    if rng.random() < 0.25:
+        pressure = rng.uniform(0.45, 1.2, (12, 12)).astype(np.float32)
+        ink *= cv2.resize(pressure, (side, side)).clip(0, 1)
+    lines = np.argwhere(ink > 100)
+    if rng.random() < 0.35 and len(lines):
+        for y, x in rng.choice(lines, rng.integers(2, 14)).tolist():
+            cv2.circle(ink, (x, y), round(side / 128 * (1 + rng.exponential(0.9))), (0,), -1)
+    return (ink + 0.5).astype(np.uint8)
