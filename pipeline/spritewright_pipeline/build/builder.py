@@ -90,7 +90,10 @@ class Build:
         for name in [] if self.has_put_off else orphans:
             yield from attempt(name, map(outputs.retire, [name]))
         outputs.sidecars.expect(new)
-        yield from self._update(jobs, outputs)
+        # Whoever saved a source is waiting, and need not wait for every other output's check.
+        urgent = {job for job in jobs if self.patient and not outputs.made_alike(job)}
+        for first in (True, False):
+            yield from self._update([job for job in jobs if (job in urgent) is first], outputs)
         if not (self.dry_run or plan.blind):
             Members(outputs.workshop).keep_only(jobs)
 

@@ -25,11 +25,15 @@ class Outputs:
         self.lock = Lock(self.workshop)
         self.sidecars = Sidecars(self.workshop, files, self.lock)
 
-    def without_rendering(self, job: Job) -> Outcome | None:
-        """Settles a job that was done before. None if it needs rendering."""
+    def made_alike(self, job: Job) -> list[Entry]:
+        """The lock file's entries with the job's sources and recipe."""
         sources, recipe = job.sources, job.recipe
         entries = self.lock.entries.get(job.name, ())
-        done = [entry for entry in entries if entry.recipe == recipe and entry.sources == sources]
+        return [entry for entry in entries if entry.recipe == recipe and entry.sources == sources]
+
+    def without_rendering(self, job: Job) -> Outcome | None:
+        """Settles a job that was done before. None if it needs rendering."""
+        entries, done = self.lock.entries.get(job.name), self.made_alike(job)
         for entry in done:
             if all(self._files.digest(name) == digest for name, digest in entry.outputs.items()):
                 return None if self.sidecars.lack_frames(job, entry) else self._keep(job, entry)

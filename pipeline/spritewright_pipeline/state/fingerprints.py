@@ -1,6 +1,6 @@
 """Hashes of files, read again only when the file system says that they may have changed."""
 
-# ruff: noqa: PTH116, PTH118, PTH123, PTH208 - see the package's note on names
+# ruff: noqa: PTH116, PTH123, PTH208 - see the package's note on names
 
 import hashlib
 import json
@@ -8,6 +8,7 @@ import os
 import stat
 import time
 from contextlib import suppress
+from functools import cache, partial
 from pathlib import Path
 from typing import Any
 
@@ -42,7 +43,7 @@ class Fingerprints:
     """Also remembers all that it was asked since `begin`, so that a watcher can ask again."""
 
     def __init__(self, root: Path) -> None:
-        self.root, self._root = root, str(root)
+        self.root, self._path = root, cache(partial(os.path.join, str(root)))
         self._trusted: dict[str, list[str]] = {}
         self._has_news = False
         self.begin()
@@ -89,7 +90,7 @@ class Fingerprints:
         return json.dumps({"format_version": _FORMAT_VERSION, "files": self._trusted}).encode()
 
     def _look(self, name: str) -> tuple[str, str]:
-        path = os.path.join(self._root, name)
+        path = self._path(name)
         try:
             status = os.stat(path)
             stamp = f"{status.st_size} {status.st_mtime_ns} {status.st_ctime_ns} {status.st_ino}"
@@ -107,6 +108,6 @@ class Fingerprints:
 
     def _list(self, folder: str) -> frozenset[str]:
         try:
-            return frozenset(os.listdir(os.path.join(self._root, folder)))
+            return frozenset(os.listdir(self._path(folder)))
         except OSError:
             return frozenset()

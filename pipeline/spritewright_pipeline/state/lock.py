@@ -8,6 +8,7 @@ The journal has the same lines, for a build that has not got as far as saving th
 import json
 from collections.abc import Iterator
 from contextlib import suppress
+from functools import lru_cache
 from pathlib import Path
 from typing import NamedTuple
 
@@ -94,14 +95,17 @@ def _line(entry: Entry) -> str:
 
 
 def _parse(text: str) -> Iterator[Entry]:
+    return filter(None, map(_entry, filter(None, text.splitlines())))
+
+
+@lru_cache(maxsize=2**17)  # A watcher reads the same lines at each save.
+def _entry(line: str) -> Entry | None:
     """Passes over conflict markers and cut lines. At worst, a file of ours is then not replaced."""
-    for line in filter(None, text.splitlines()):
-        try:
-            fields = json.loads(line)
-            if fields.get("format_version", _FORMAT_VERSION) > _FORMAT_VERSION:
-                raise FileError(Path(LOCK_FILE), "a newer Spritewright wrote it; upgrade")
-            entry = Entry(**fields)
-            if entry.outputs and all(map(str.isalnum, entry.outputs.values())):
-                yield entry._replace(sources=dict(entry.sources))
-        except (ValueError, TypeError, AttributeError):
-            continue
+    with suppress(ValueError, TypeError, AttributeError):
+        fields = json.loads(line)
+        if fields.get("format_version", _FORMAT_VERSION) > _FORMAT_VERSION:
+            raise FileError(Path(LOCK_FILE), "a newer Spritewright wrote it; upgrade")
+        entry = Entry(**fields)
+        if entry.outputs and all(map(str.isalnum, entry.outputs.values())):
+            return Entry(entry.outputs, dict(entry.sources), entry.recipe)
+    return None
