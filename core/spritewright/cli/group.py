@@ -1,5 +1,7 @@
 """Finds subcommands without loading them, and turns their failures into one line each."""
 
+import atexit
+import gc
 import io
 import logging
 import signal
@@ -87,6 +89,7 @@ def _as_a_program() -> Iterator[None]:
     """Decoders keep their remarks to themselves, and a `kill` still removes unfinished files."""
     if isinstance(sys.stdout, io.TextIOWrapper):  # Its encoding may lack a file name's letters.
         sys.stdout.reconfigure(errors="backslashreplace")
+    atexit.register(gc.freeze)  # A last collection would take a tenth of a short run.
     previous = signal.signal(signal.SIGTERM, lambda number, frame: sys.exit(128 + number))
     try:
         with warnings.catch_warnings():
