@@ -148,6 +148,17 @@ def test_edits_to_rules_and_palettes_are_followed_unless_broken(game, watch):
     assert said().count("art/broken.png") == 1
 
 
+def test_a_reference_outside_the_sources_is_followed(game, watch):
+    game.draw("art/a.png", 0)
+    game.draw("finished/hero.png", 1)
+    game.rules('reference = "finished/hero.png"')
+    watch()
+    before = game.tree()
+    game.draw("finished/hero.png", 2)
+    settles_as_a_clean_build(game)
+    assert game.tree() != before
+
+
 def test_an_output_is_made_once_a_foreign_file_is_out_of_its_way(game, watch):
     game.draw("art/a.png", 0)
     game.draw("out/a.png", 1)
