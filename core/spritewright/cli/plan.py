@@ -76,9 +76,8 @@ def _means_folder(typed: str, path: Path, is_one: bool) -> bool:
             raise OptionError(f"{path}: this is a file, but the output here is a folder")
         return True
     if not is_one:
-        raise OptionError(
-            f"{path}: several inputs need a folder as output, or --sequence for one animation"
-        )
+        cure = "several inputs need a folder as output, unless they are a pixelize --sequence"
+        raise OptionError(f"{path}: {cure}")
     try:
         check_output(path)
     except OptionError as error:
