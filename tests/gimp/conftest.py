@@ -39,6 +39,7 @@ def gimp(session):
     print(printed)
     assert "Traceback" not in printed
     assert "Calling error" not in printed
+    assert "couldn't serialize" not in printed
 
 
 @pytest.fixture(scope="session")

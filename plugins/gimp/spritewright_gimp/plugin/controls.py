@@ -11,6 +11,7 @@ from .mnemonics import with_mnemonics
 from .palettes import palette_names
 from .toolkit import Gdk, GimpUi, Gtk
 
+_LEAST_WIDTH = 210  # pixels: room for a slider, or a layer's name
 _BOTH_WAYS = GObject.BindingFlags.BIDIRECTIONAL | GObject.BindingFlags.SYNC_CREATE
 
 
@@ -19,7 +20,7 @@ def build_controls(arguments: Arguments, config: Any) -> Any:
     labels, controls = Gtk.SizeGroup(mode=Gtk.SizeGroupMode.HORIZONTAL), {}
     for row, (argument, text) in enumerate(with_mnemonics(arguments.all)):
         control = _BY_KIND[argument.declared["kind"]](argument, config)
-        control.set_hexpand(True)
+        control.set_properties(hexpand=True, width_request=_LEAST_WIDTH)
         control.set_tooltip_text(argument.declared["help"])
         label = Gtk.Label(label=text, use_underline=True, xalign=0, mnemonic_widget=control)
         labels.add_widget(label)
@@ -111,18 +112,21 @@ def _color(argument: Argument, config: Any) -> Any:
 def _picture(argument: Argument, config: Any) -> Any:
     combo, offers = Gtk.ComboBoxText(), {}
     (cell,) = combo.get_cells()
-    cell.set_properties(ellipsize=Pango.EllipsizeMode.MIDDLE, width_chars=24)
+    cell.set_property("ellipsize", Pango.EllipsizeMode.MIDDLE)
     for offer, depth in reference.offers():
         offers[key := reference.key_of(offer)] = offer
-        combo.append(key, "\N{EM SPACE}" * depth + offer.get_name())
+        combo.append(key, "\N{EM SPACE}" * depth + reference.name_of(offer))
 
-    def show(*_: object) -> None:
-        if chosen := reference.chosen(config):
-            combo.set_active_id(reference.key_of(chosen))
+    def apply(*_: object) -> None:
+        shown = offers.get(combo.get_active_id())
+        if shown and shown != reference.chosen(config):
+            reference.choose(config, shown)
 
-    show()
-    combo.connect("changed", lambda _: reference.choose(config, offers[combo.get_active_id()]))
-    config.connect("notify", show)
+    if chosen := reference.chosen(config):
+        combo.set_active_id(reference.key_of(chosen))
+    combo.connect("changed", apply)
+    watch = config.connect("notify", apply)  # Reset would leave no reference at all.
+    combo.connect("destroy", lambda _: config.disconnect(watch))
     return combo
 
 

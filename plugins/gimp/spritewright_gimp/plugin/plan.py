@@ -71,7 +71,7 @@ def plan(image: Any, drawables: list[Any], settings: Settings) -> list[Task]:
     if not all(each.is_valid() and each.get_image().is_valid() for each in drawables):
         raise Refusal("The layer is gone: close this dialog, and select another.")
     if settings.needs_color and not (settings.reference and settings.reference.is_valid()):
-        raise Refusal("There is no reference: open the finished picture, and choose it or a layer.")
+        raise Refusal("There is no reference: open the finished picture, then run this again.")
     if settings.is_animation and len(drawables) == 1 and drawables[0].is_layer():
         group = drawables[0].get_parent()
         drawables = group.get_children() if group else image.get_layers()

@@ -99,8 +99,8 @@ def _run(
         return procedure.new_return_values(status.EXECUTION_ERROR, GLib.Error(str(error)))
     # Only now does the image change: GIMP's Cancel button kills the plug-in where it stands.
     holder = write(image, results, settings)
-    if settings.reference and is_asking:
-        reference.remember(settings.reference)
+    if settings.reference and not is_script:
+        reference.put_away(config)
     if settings.output == NEW_IMAGE and not is_script:
         Gimp.Display.new(holder)
     Gimp.displays_flush()

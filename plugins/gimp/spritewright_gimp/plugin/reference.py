@@ -49,9 +49,17 @@ def key_of(reference: Any) -> str:
     return f"{'image' if isinstance(reference, Gimp.Image) else 'layer'} {reference.get_id()}"
 
 
-def remember(reference: Any) -> None:
-    key = list(key_of(reference).encode())
+def name_of(reference: Any) -> str:
+    """An image has its number, as in its window's title: several may be untitled."""
+    number = f"-{reference.get_id()}" if isinstance(reference, Gimp.Image) else ""
+    return f"{reference.get_name()}{number}"
+
+
+def put_away(config: Any) -> None:
+    """Moves the choice out of the settings, or GIMP would complain that it cannot save them."""
+    key = list(key_of(chosen(config)).encode())
     Gimp.attach_parasite(Gimp.Parasite.new(_PARASITE, _UNTIL_GIMP_QUITS, key))
+    choose(config, None)
 
 
 def last_used() -> Any:
