@@ -20,12 +20,10 @@ Scalar = TypeVar("Scalar", bound=np.generic)
 EDGE = 20
 """Neighbours further apart than this in any channel lie across an edge, not in one area."""
 
-_BAND = 2**20
 
-
-def bands(height: int, width: int) -> Iterator[slice]:
-    """Rows in bands of about a million pixels, which bounds the memory of a pass over them."""
-    rows = max(1, _BAND // width)
+def bands(height: int, width: int, pixels: int = 2**20) -> Iterator[slice]:
+    """Rows in bands of about that many pixels, which bounds the memory of a pass over them."""
+    rows = max(1, pixels // width)
     return (slice(top, top + rows) for top in range(0, height, rows))
 
 

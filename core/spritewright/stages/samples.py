@@ -3,6 +3,8 @@
 Averages say where an edge lies but pale a hairline; the two real pixels keep its colour.
 """
 
+import operator
+from collections.abc import Iterable
 from functools import lru_cache, reduce
 from typing import Any, TypeAlias
 
@@ -13,6 +15,7 @@ from PIL import Image
 from spritewright.arrays import Floats, Rgba
 from spritewright.color.codes import RGB, Codes, packed, unpacked
 from spritewright.stages.grid import Axis, Grid
+from spritewright.stages.neighbours import bands
 
 SIDE = 4
 SAMPLES = SIDE * SIDE + 2
@@ -20,6 +23,7 @@ SAMPLES = SIDE * SIDE + 2
 Samples: TypeAlias = NDArray[np.uint8]
 """(rows, columns, 18, 4) straight RGBA: the averages row by row, the darkest, the lightest."""
 
+_IN_CACHE = 2**14  # pixels, as floats
 _REDUCED = {1, 2, 4, 8, 16, 32}
 """The sides of the blocks that Pillow's fixed point averages exactly."""
 
@@ -51,18 +55,18 @@ def resample(image: Rgba, grid: Grid, per_cell: int) -> Rgba:
     even = all(weights.min() == weights.max() for weights in (row_weights, column_weights))
     if block == (1, 1) or (opaque and even and {*block} <= _REDUCED):
         return _reduced(_taken(_taken(packed(image), rows, 0), columns, 1), block)
-    band = np.zeros((rows.shape[1], image.shape[1], 4), np.float32)
-    for indices, weights in zip(rows, row_weights[..., None, None], strict=True):
-        band += (image[indices] if opaque else _premultiplied(image[indices])) * weights
-    total = np.zeros((rows.shape[1], columns.shape[1], 4), np.float32)
-    for indices, weights in zip(columns, column_weights, strict=True):
-        total += band.take(indices, axis=1) * weights.repeat(4).reshape(-1, 4)
-    if not opaque:
-        alpha = total[..., 3] / 255
-        total /= np.maximum(alpha, 1e-6)[..., None]
-        total[..., 3] = alpha
-    total += 0.5
-    return total.astype(np.uint8)
+    averages = np.empty((rows.shape[1], columns.shape[1], 4), np.uint8)
+    across = column_weights.repeat(4, axis=1).reshape(len(columns), -1, 4)
+    for part in bands(len(averages), max(image.shape[1], averages.shape[1]), _IN_CACHE):
+        lines = (image[taps] if opaque else _premultiplied(image[taps]) for taps in rows[:, part])
+        band = _weighed(lines, row_weights[:, part, None, None])
+        total = _weighed((band.take(taps, axis=1) for taps in columns), across)
+        if not opaque:
+            alpha = total[..., 3] / 255
+            total /= np.maximum(alpha, 1e-6).repeat(4, axis=1).reshape(total.shape)
+            total[..., 3] = alpha
+        averages[part] = total + 0.5
+    return averages
 
 
 def peak_alpha(image: Rgba, grid: Grid) -> NDArray[np.uint8]:
@@ -70,6 +74,11 @@ def peak_alpha(image: Rgba, grid: Grid) -> NDArray[np.uint8]:
     rows, columns = _members(grid.y, image.shape[0]), _members(grid.x, image.shape[1])
     peaks = reduce(np.maximum, (packed(image[indices]) for indices in rows))
     return unpacked(peaks.take(columns, axis=1).max(axis=1))[..., 3].copy()
+
+
+def _weighed(taps: Iterable[NDArray[Any]], weights: Floats) -> Floats:
+    total: Floats = reduce(operator.iadd, map(np.multiply, taps, weights))
+    return total
 
 
 def _taken(codes: Codes, taps: _Indices, axis: int) -> Codes:
