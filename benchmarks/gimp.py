@@ -1,85 +1,55 @@
-"""How soon GIMP's preview of a 1024x1024 layer follows a control, once warm.
-
-Needs scripts/install-gimp. The file runs twice: here, and in GIMP, where `follow` puts the
-installed plug-in's preview in a window and times it from a setting's change until it is painted.
-"""
+"""The filters and their preview, in a real GIMP, driven as the tests drive it."""
 
 import runpy
 import statistics
-import sys
-import tempfile
-import time
-from importlib import import_module
+from collections.abc import Iterator
+from contextlib import contextmanager
+from functools import partial
 from pathlib import Path
 from typing import Any
 
-ROOT = Path(__file__).parents[1]
-CHANGES: dict[str, list[Any]] = {
-    "cell": [5, 6, 7, 8, 4.5, 3],
-    "colors": ["8", "12", "16", "24", "32", "auto"],
-    "palette": ["pico-8", "db16", "gameboy", "sweetie-16", "endesga-32", "db32"],
-    "dither": ["bayer", "blue-noise", "floyd-steinberg"] * 2,
-}
+from benchmarks.bench import ROOT, Bench, Cost, Unavailable, row, table, timed
+from benchmarks.core import raw
+from benchmarks.features import Feature, Run, feature_table
+from benchmarks.pictures import files
 
 
-def follow(layer: Any, folder: str) -> dict[str, list[float]]:
-    sys.path.append(str(Path(folder).parent))
-    names = "arguments", "client", "toolkit", "plan", "preview"
-    arguments, client, ui, plan, preview = (
-        import_module(f"spritewright_plugin.{n}") for n in names
-    )
-    ui.GimpUi.init("benchmark")
-    installation = client.Installation.read(Path(folder))
-    declared = arguments.Arguments("pixelize", installation.options, "replace")
-    config = (
-        import_module("gi.repository.Gimp")
-        .get_pdb()
-        .lookup_procedure("spritewright-pixelize")
-        .create_config()
-    )
-
-    def timed(name: str, value: Any) -> float:
-        start = time.perf_counter()
-        config.set_property(name, value)
-        while shown.is_busy:
-            ui.Gtk.main_iteration()
-        shown.widget.get_window().process_updates(True)
-        return time.perf_counter() - start
-
-    with client.Worker(installation) as worker:
-        shown = preview.Preview(
-            worker,
-            lambda: plan.plan(layer.get_image(), [layer], declared.settings(config)),
-            layer,
-            bool,
-        )
-        ui.Gtk.Window(child=shown.widget).show_all()
-        config.connect("notify", shown.refresh)
-        seconds = {}
-        for name, values in CHANGES.items():
-            timed("cell", 4)
-            seconds[name] = [timed(name, value) for value in values]
-        return seconds
-
-
-def main() -> None:
-    from spritewright.formats.svg import read_svg
-
+def gimp(bench: Bench) -> None:
     host = runpy.run_path(str(ROOT / "tests/gimp/host.py"))
     if (prefix := host["find_gimp"]()) is None:
-        sys.exit("There is no GIMP 3: run scripts/install-gimp.")
-    pixels = read_svg(ROOT / "examples/knight.svg").draw((1024, 1024)).tobytes()
-    with (
-        tempfile.TemporaryDirectory(dir="/tmp") as folder,
-        host["running_gimp"](prefix, Path(folder)) as session,
-    ):
+        raise Unavailable("there is no GIMP 3; run scripts/install-gimp")
+    with host["running_gimp"](prefix, bench.new_folder()) as session:
         inside = session.inside
-        layer = inside.add_layer(inside.new_image(1024, 1024), "knight", pixels, 1024, 1024)
-        seconds = inside.call(str(Path(__file__).resolve()), "follow", layer, str(session.plugin))
-    print("| Control | Median, ms | Slowest, ms |\n|---|---|---|")
+        feature_table(bench, "GIMP's filters", partial(_filtering, inside))
+        (layer,) = _open(inside, files(bench, "figure", (1024, 1024)))
+        script = ROOT / "benchmarks/in_gimp.py"
+        seconds = inside.call(str(script), "follow", layer, str(session.plugin))
+    table("GIMP's preview of a 1024x1024 layer", "Control", "Median", "Slowest")
     for name, times in seconds.items():
-        print(f"| {name} | {statistics.median(times) * 1000:.0f} | {max(times) * 1000:.0f} |")
+        row(name, Cost(statistics.median(times)), Cost(max(times)))
 
 
-if __name__ == "__main__":
-    main()
+@contextmanager
+def _filtering(inside: Any, feature: Feature, paths: list[Path]) -> Iterator[Run]:
+    options = feature.options | {"output": "new-image"}
+    if "colors" in options:
+        options["colors"] = str(options["colors"])
+    if "reference" in options:
+        (options["reference"],) = _open(inside, [Path(options["reference"])])
+    layers = _open(inside, paths)
+
+    def run() -> None:
+        status, result = inside.run(feature.command, layers, **options)
+        assert status == "success", result
+        result.delete()
+
+    yield lambda: timed(run)
+    layers[0].get_image().delete()
+
+
+def _open(inside: Any, paths: list[Path]) -> list[Any]:
+    """As the layers of a new image."""
+    pictures = list(map(raw, paths))
+    size = pictures[0].width, pictures[0].height
+    image = inside.new_image(*size)
+    return [inside.add_layer(image, "art", picture.pixels, *size) for picture in pictures]

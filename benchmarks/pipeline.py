@@ -1,76 +1,106 @@
-"""Times `spritewright build` and `watch`, as commands, on projects made for the purpose.
+"""`spritewright build` and `watch`, as commands, on projects made for the purpose."""
 
-Usage: python benchmarks/pipeline.py [--sprites 1000] [--files 10000]
-"""
-
-import argparse
-import io
-import statistics
+import json
+import os
+import shutil
 import subprocess
-import sys
-import tempfile
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager
-from functools import cache
+from functools import partial
+from importlib.util import find_spec
 from pathlib import Path
+from typing import Any
 
-import numpy as np
 from PIL import Image
 
-from spritewright.formats.svg import read_svg
-from spritewright_train.evaluation.peers import unfake
+from benchmarks.bench import COMMAND, Bench, Cost, launched, median, row, table, timed
+from benchmarks.features import FEATURES, Feature, Run, feature_table
+from benchmarks.pictures import CELL, files, sprite
 
-COMMAND = [sys.executable, "-m", "spritewright"]
-EXAMPLES = sorted((Path(__file__).parents[1] / "examples").glob("*.svg"))
-CELL, COLORS, SAVES, IDLE_SECONDS = 4, 16, 9, 20
-
-
-@cache
-def example(index: int, side: int) -> Image.Image:
-    return Image.fromarray(read_svg(EXAMPLES[index]).draw((side, side)))
+_RULED = [feature for feature in FEATURES if feature.command in ("pixelize", "colorize")]
+_COLORS, _IDLE_SECONDS, _PATIENCE = 16, 10, 120
 
 
-def sprite(seed: int, side: int) -> bytes:
-    """An example, turned and tinted so that no two are alike, as a PNG."""
-    rng = np.random.default_rng(seed)
-    turned = example(seed % len(EXAMPLES), side).rotate(
-        rng.uniform(-20, 20), Image.Resampling.BICUBIC
-    )
-    tinted = np.asarray(turned) * np.r_[rng.uniform(0.6, 1, 3), 1]
-    encoded = io.BytesIO()
-    Image.fromarray(tinted.astype(np.uint8)).save(encoded, "PNG")
-    return encoded.getvalue()
+def build(bench: Bench) -> None:
+    @contextmanager
+    def building(feature: Feature, paths: list[Path]) -> Iterator[Run]:
+        def run() -> Cost:
+            root = _project(bench, feature.options)
+            _save(paths, root)
+            return _build(root)
+
+        yield run
+
+    feature_table(bench, "A build of one source", building, _RULED)
 
 
-def project(root: Path, count: int, side: int) -> Path:
-    (root / "art").mkdir(parents=True)
-    rules = f'[[rule]]\nsource = "art"\noutput = "out"\ncell = {CELL}\ncolors = {COLORS}\n'
-    (root / "spritewright.toml").write_text(rules)
-    for seed in range(count):
-        (root / f"art/{seed}.png").write_bytes(sprite(seed, side))
+def watch(bench: Bench) -> None:
+    @contextmanager
+    def saving(feature: Feature, paths: list[Path]) -> Iterator[Run]:
+        root = _project(bench, feature.options)
+        with _watching(root) as process:
+            yield partial(_save_to_output, paths, root, process, rest=0.1)
+
+    feature_table(bench, "The watcher, from a save to its output", saving, _RULED)
+
+
+def projects(bench: Bench) -> None:
+    table("Whole projects", "Job", "Result")
+    for count, side in (1000, 256), (10_000, 16):
+        tenth, whole = (_sprites(bench, number, side) for number in (count // 10, count))
+        less, cost = _build(tenth), _build(whole)
+        row(f"Build {count:,} sprites of {side}x{side}", cost)
+        row("Against a tenth of them", f"{cost.seconds / less.seconds:.1f} times as long")
+        if side == 256 and find_spec("unfake"):
+            theirs = 10 * _unfake(tenth).seconds
+            row("A loop over unfake", f"{theirs:.0f} s, {theirs / cost.seconds:.1f} times as long")
+        row(f"Nothing to do, {count:,} files", median(partial(_build, whole), least=3))
+        with _watching(whole) as process:
+            save = partial(_save_to_output, files(bench, "figure", (512, 512)), whole, process)
+            row(f"Save to output, 512x512, among {count:,}", median(save, least=5))
+            if side == 256:  # Among more files, it polls too seldom to be caught at it.
+                row(f"Idle watcher, among {count:,}", f"{_idle_share(process):.1%} of a core")
+
+
+def _project(bench: Bench, options: dict[str, Any]) -> Path:
+    root, rule = bench.new_folder(), {"source": "art", "output": "out"} | options
+    for folder in ("art", "out"):
+        (root / folder).mkdir()
+    lines = [f"{key} = {json.dumps(value)}" for key, value in rule.items()]
+    (root / "spritewright.toml").write_text("\n".join(["[[rule]]", *lines]))
     return root
 
 
-def build_seconds(root: Path) -> float:
-    began = time.perf_counter()
-    subprocess.run([*COMMAND, "build", root], check=True, stdout=subprocess.DEVNULL)
-    return time.perf_counter() - began
+def _sprites(bench: Bench, count: int, side: int) -> Path:
+    root = _project(bench, {"cell": CELL, "colors": _COLORS, "device": bench.device})
+    for seed in range(count):
+        sprite(seed, side).save(root / f"art/{seed}.png", compress_level=1)
+    return root
 
 
-def unfake_seconds(root: Path) -> float:
+def _build(root: Path) -> Cost:
+    return launched(*COMMAND, "build", root)
+
+
+def _unfake(root: Path) -> Cost:
     """File to file, like the build, but warm."""
-    unfake(example(0, 256), CELL, COLORS)
-    began = time.perf_counter()
-    for path in (root / "art").iterdir():
-        unfake(Image.open(path), CELL, COLORS).save(root / path.name)
-    return time.perf_counter() - began
+    from spritewright_train.evaluation.peers import unfake
+
+    def convert(paths: list[Path]) -> None:
+        for path in paths:
+            unfake(Image.open(path), CELL, _COLORS).save(root / path.name)
+
+    sources = list((root / "art").iterdir())
+    convert(sources[:1])
+    return timed(partial(convert, sources))
 
 
 @contextmanager
-def watching(root: Path) -> Iterator[int]:
+def _watching(root: Path) -> Iterator[int]:
     """Gives the watcher's process id, once it is ready."""
-    with subprocess.Popen([*COMMAND, "watch", root], stdout=subprocess.PIPE) as watcher:
+    words = [*COMMAND, "watch", str(root)]
+    with subprocess.Popen(words, stdout=subprocess.PIPE, stderr=subprocess.STDOUT) as watcher:
         try:
             next(line for line in watcher.stdout or () if line.startswith(b"Watching"))
             yield watcher.pid
@@ -78,58 +108,32 @@ def watching(root: Path) -> Iterator[int]:
             watcher.terminate()
 
 
-def save_seconds(root: Path, seed: int) -> float:
-    data = sprite(seed, 512)
+def _save(paths: list[Path], root: Path) -> Path:
+    """As a still or numbered frames, under a new name. Gives the output that is to come."""
+    name = f"saved-{os.urandom(4).hex()}-art"
+    for index, path in enumerate(paths):
+        shutil.copy(path, root / "art" / f"{name}{index if len(paths) > 1 else ''}.png")
+    return root / f"out/{name}.png"
+
+
+def _save_to_output(paths: list[Path], root: Path, process: int, rest: float = 1) -> Cost:
+    def save() -> None:
+        output, deadline = _save(paths, root), time.monotonic() + _PATIENCE
+        while not output.exists():
+            assert time.monotonic() < deadline, f"the watcher did not write {output}"
+            time.sleep(0.002)
+
+    time.sleep(rest)
+    return timed(save, process)
+
+
+def _idle_share(process: int) -> float:
     time.sleep(2)
-    began = time.perf_counter()
-    (root / f"art/saved{seed}.png").write_bytes(data)
-    while not (root / f"out/saved{seed}.png").exists():
-        time.sleep(0.002)
-    return time.perf_counter() - began
+    before = _cpu_seconds(process)
+    time.sleep(_IDLE_SECONDS)
+    return (_cpu_seconds(process) - before) / _IDLE_SECONDS
 
 
-def idle_share(pid: int) -> float:
-    """Of one core. Linux only."""
-
-    def used() -> float:
-        fields = Path(f"/proc/{pid}/stat").read_text().rpartition(")")[2].split()
-        return (int(fields[11]) + int(fields[12])) / 100
-
-    time.sleep(5)
-    before = used()
-    time.sleep(IDLE_SECONDS)
-    return (used() - before) / IDLE_SECONDS
-
-
-def watch_rows(root: Path, among: str) -> None:
-    with watching(root) as pid:
-        median = statistics.median(save_seconds(root, seed) for seed in range(SAVES))
-        row(f"Save to output, 512x512, {among}", f"{1000 * median:.0f} ms")
-        row(f"Idle watcher, {among}", f"{idle_share(pid):.1%} of a core")
-
-
-def row(job: str, result: str) -> None:
-    print(f"| {job} | {result} |", flush=True)
-
-
-def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--sprites", type=int, default=1000)
-    parser.add_argument("--files", type=int, default=10_000)
-    counts = parser.parse_args()
-    print("| Job | Result |\n|---|---|")
-    with tempfile.TemporaryDirectory() as folder:
-        root = project(Path(folder, "sprites"), counts.sprites, 256)
-        ours, theirs = build_seconds(root), unfake_seconds(root)
-        row(f"Build {counts.sprites:,} sprites of 256x256", f"{ours:.1f} s")
-        row("The same in a loop over unfake", f"{theirs:.1f} s, {theirs / ours:.1f} times as long")
-        watch_rows(root, f"among {counts.sprites:,} files")
-        root = project(Path(folder, "files"), counts.files, 16)
-        row(f"Build {counts.files:,} sprites of 16x16", f"{build_seconds(root):.1f} s")
-        median = statistics.median(build_seconds(root) for _ in range(5))
-        row(f"Nothing to do, {counts.files:,} files", f"{median:.2f} s")
-        watch_rows(root, f"among {counts.files:,} files")
-
-
-if __name__ == "__main__":
-    main()
+def _cpu_seconds(process: int) -> float:
+    fields = Path(f"/proc/{process}/stat").read_text().rpartition(")")[2].split()
+    return (int(fields[11]) + int(fields[12])) / os.sysconf("SC_CLK_TCK")

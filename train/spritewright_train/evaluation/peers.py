@@ -24,14 +24,14 @@ def unfake(image: Image.Image, cell: int, colors: int | None = None) -> Image.Im
     return cells
 
 
-def pixeloe(image: Image.Image, cell: int) -> Image.Image:
-    """Its torch back end. It has no alpha."""
+def pixeloe(image: Image.Image, cell: int, backend: str = "torch") -> Image.Image:
+    """It has no alpha."""
     import torch
     from pixeloe.torch.pixelize import pixelize
 
     planes = torch.from_numpy(np.array(image.convert("RGB"))).permute(2, 0, 1)[None] / 255
     with torch.no_grad():
-        cells = pixelize(planes, cell, 3, no_post_upscale=True, backend="torch")
+        cells = pixelize(planes, cell, 3, no_post_upscale=True, backend=backend)
     return Image.fromarray((cells[0].permute(1, 2, 0).clamp(0, 1) * 255).round().byte().numpy())
 
 

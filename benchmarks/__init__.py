@@ -1,0 +1,1 @@
+"""Times Spritewright, and prints Markdown: see docs/benchmarks.md. For Linux."""

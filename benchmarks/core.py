@@ -1,0 +1,70 @@
+"""The core's own interfaces: Python, the command and the worker."""
+
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
+from functools import partial
+from pathlib import Path
+
+from PIL import Image
+
+import spritewright
+from benchmarks.bench import COMMAND, Bench, Cost, launched, median, row, table, timed
+from benchmarks.features import Feature, Run, feature_table
+from benchmarks.pictures import files
+from spritewright.hosts.bundle import this_installation
+from spritewright.worker.client import Picture, Worker
+
+
+def python(bench: Bench) -> None:
+    @contextmanager
+    def calling(feature: Feature, paths: list[Path]) -> Iterator[Run]:
+        images, options = [Image.open(path).copy() for path in paths], dict(feature.options)
+        if options.pop("sequence", False):
+            call = partial(spritewright.pixelize_frames, images, **options)
+        else:
+            call = partial(getattr(spritewright, feature.command), images[0], **options)
+        yield lambda: timed(call)
+
+    feature_table(bench, "Python", calling)
+
+
+def command(bench: Bench) -> None:
+    @contextmanager
+    def starting(feature: Feature, paths: list[Path]) -> Iterator[Run]:
+        flags = [
+            f"--{name}={value}".removesuffix("=True") for name, value in feature.options.items()
+        ]
+        yield lambda: run_command(bench, feature.command, *paths, *flags)
+
+    feature_table(bench, "The command", starting)
+
+
+def worker(bench: Bench) -> None:
+    @contextmanager
+    def sending(feature: Feature, paths: list[Path]) -> Iterator[Run]:
+        pictures = [raw(path) for path in paths]
+        sources = [partial(pictures.__getitem__, index) for index in range(len(pictures))]
+        send = partial(client.send, feature.command, {"options": feature.options}, sources)
+        yield lambda: timed(lambda: list(send().replies()))
+
+    with Worker(this_installation("benchmark")) as client:
+        feature_table(bench, "The worker", sending)
+
+
+def cold_start(bench: Bench) -> None:
+    words = "pixelize", *files(bench, "figure", (64, 64)), "--device", bench.device
+    ours = median(lambda: run_command(bench, *words), least=15)
+    bare = median(lambda: launched(sys.executable, "-c", "import onnxruntime, PIL.Image"), least=15)
+    table("Cold start", "Command", "Cost", "Against the first")
+    row('`python -c "import onnxruntime, PIL.Image"`', bare, "1.00")
+    row("`spritewright pixelize`, on a sprite of 64x64", ours, f"{ours.seconds / bare.seconds:.2f}")
+
+
+def run_command(bench: Bench, *words: object) -> Cost:
+    return launched(*COMMAND, *words, "-o", bench.new_folder() / "result.png")
+
+
+def raw(path: Path) -> Picture:
+    image = Image.open(path).convert("RGBA")
+    return Picture(image.width, image.height, image.tobytes())
