@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from spritewright.formats.failures import FileError, reading
-from spritewright_pipeline.engines import godot, settings_files, slices, sprite_frames, unity
+from spritewright_pipeline.engines import godot, godot_frames, settings_files, unity, unity_slices
 from spritewright_pipeline.names import stem_of
 from spritewright_pipeline.plan.jobs import Job
 from spritewright_pipeline.state.attic import Attic, Parcel
@@ -34,16 +34,16 @@ class Sidecars:
         return not all(map(self._files.exists, settings_files(job.engine, entry.outputs)))
 
     def lack_frames(self, job: Job, entry: Entry) -> bool:
-        is_wanted = job.engine == "godot" and len(entry.outputs) > 1
+        is_wanted = job.engine == "godot" and _is_sheet(entry.outputs)
         return is_wanted and not self._files.exists(_frames_file(job.name))
 
     def put_away(self, entry: Entry, outputs: Iterable[str]) -> None:
         """Those of `outputs`, which are about to be removed."""
         outputs = list(outputs)
         files = [name + ending for name in outputs for ending in _SETTINGS]
-        is_sheet = any(name.endswith(".json") for name in outputs)
-        if is_sheet and sprite_frames.MARK in (self._text(_frames_file(entry.name)) or ""):
-            files.append(_frames_file(entry.name))
+        frames = _frames_file(entry.name)
+        if _is_sheet(outputs) and godot_frames.MARK in (self._text(frames) or ""):
+            files.append(frames)
         present = [name for name in files if (self._root / name).is_file()]
         self._attic.store(entry.name, entry.sources, present)
 
@@ -62,15 +62,17 @@ class Sidecars:
             self._update_frames(job.name, drafts.frames)
         for name in settings_files(job.engine, entry.outputs):
             if not os.path.lexists(self._root / name):
-                self._workshop.write(name, self._new_settings(job, name, len(entry.outputs) > 1))
-        if job.engine == "unity" and len(entry.outputs) > 1:
+                self._workshop.write(name, self._new_settings(job, name, _is_sheet(entry.outputs)))
+        if job.engine == "unity" and _is_sheet(entry.outputs):
             self._update_slices(job, drafts.files[".json"] if drafts else None)
 
     def _update_slices(self, job: Job, draft: Path | None) -> None:
         name, earlier = f"{job.name}.meta", self._text(stem_of(job.name) + ".json")
         sheet, old = draft.read_text("utf-8") if draft else earlier, self._text(name)
-        if sheet and old and (text := slices.sliced(old, sheet, earlier, job.is_atlas)) != old:
-            self._workshop.write(name, text.encode())
+        if sheet and old:
+            text = unity_slices.sliced(old, sheet, earlier, job.is_atlas)
+            if text != old:
+                self._workshop.write(name, text.encode())
 
     def _new_settings(self, job: Job, name: str, is_sheet: bool) -> bytes:
         if job.engine == "godot":
@@ -92,7 +94,7 @@ class Sidecars:
     def _update_frames(self, name: str, frames: str) -> None:
         old = self._text(_frames_file(name))
         try:
-            text = sprite_frames.merged(frames, old)
+            text = godot_frames.merged(frames, old)
         except (ValueError, LookupError) as error:
             cause = "kept, since it is damaged or not Spritewright's; move it away to build"
             raise FileError(Path(_frames_file(name)), f"{cause} {name}") from error
@@ -111,6 +113,10 @@ def _ids_in(paths: Iterable[Path]) -> set[str]:
         with suppress(OSError):
             ids.update(_ID.findall(path.read_text("utf-8", "replace")))
     return ids
+
+
+def _is_sheet(outputs: Iterable[str]) -> bool:
+    return any(name.endswith(".json") for name in outputs)
 
 
 def _frames_file(name: str) -> str:

@@ -12,7 +12,14 @@ from spritewright.formats.atomic import write_atomically
 from spritewright.hosts import Host
 from spritewright.hosts.bundle import bundle, this_installation
 from spritewright.hosts.health import check_plugin
-from spritewright_blender.program import VARIABLE, Profile, find_blender, read_profile, run_blender
+from spritewright_blender.program import (
+    VARIABLE,
+    Profile,
+    find_blender,
+    last_words,
+    read_profile,
+    run_blender,
+)
 
 ZIP_NAME = "spritewright-blender.zip"
 _ID, _REPOSITORY = "spritewright", "user_default"
@@ -92,7 +99,7 @@ def _required_blender() -> str:
 
 
 def _extension(program: str, *arguments: str) -> str:
-    return " ".join(run_blender(program, "--command", "extension", *arguments).split())[-300:]
+    return last_words(run_blender(program, "--command", "extension", *arguments))
 
 
 def _folder(profile: Profile) -> Path:

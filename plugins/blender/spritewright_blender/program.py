@@ -62,8 +62,13 @@ def run_blender(program: str, *arguments: str) -> str:
         cause = getattr(error, "strerror", "it hung")
         raise SpritewrightError(f"{program} cannot be run: {cause}") from error
     if run.returncode:
-        raise SpritewrightError(f"{program} failed: {' '.join(run.stdout.split())[-300:]}")
+        raise SpritewrightError(f"{program} failed: {last_words(run.stdout)}")
     return run.stdout
+
+
+def last_words(printed: str) -> str:
+    """On one line, for a message."""
+    return " ".join(printed.split())[-300:]
 
 
 def read_profile(program: str) -> Profile:

@@ -4,8 +4,9 @@ from typing import Any
 
 import bpy
 
-from . import handlers, main_thread, panels, settings, shot_operators
+from . import handlers, main_thread, panels, settings
 from .sheet import operators as sheet_operators
+from .shot import operators as shot_operators
 
 _CLASSES: tuple[Any, ...] = (
     *settings.CLASSES,

@@ -46,14 +46,13 @@ def read(group: Any, without: Collection[str] = ()) -> dict[str, Any]:
 
 
 def draw(layout: Any, group: Any, option: dict[str, Any]) -> None:
-    name = option["name"]
-    row, label = layout.row(align=True, heading=option["label"]), option["label"]
+    name, label = option["name"], option["label"]
+    starts_with_tick = _has_tick(option) or option["kind"] == "switch"
+    row = layout.row(align=True, heading=label if starts_with_tick else "")
     if _has_tick(option):
         row.prop(group, f"use_{name}", text="")
         row, label = row.row(align=True), ""
         row.active = getattr(group, f"use_{name}")
-    else:
-        row = layout.row(align=True) if option["kind"] != "switch" else row
     if _has_menu(option):
         row.prop(group, f"{name}_choice", text=label)
         if getattr(group, f"{name}_choice") in option["choices"]:

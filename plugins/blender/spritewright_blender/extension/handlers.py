@@ -6,9 +6,10 @@ from typing import Any
 
 from bpy.app.handlers import persistent
 
-from . import failures, main_thread, stepped, viewer
+from . import failures, main_thread, stepped
 from .connection import worker
-from .rendering import Rendering
+from .shot import viewer
+from .shot.rendering import Rendering
 
 _renders: dict[int, Rendering] = {}
 """By their scenes' addresses."""

@@ -7,12 +7,13 @@ from typing import Any
 
 import bpy
 
-from . import failures, main_thread, viewer
-from .connection import asking, run_out
-from .settings import request_fields
-from .shot import frame_files, frame_numbers, still_output
-from .shot_operators import finishing
-from .snapshot import save_render_result
+from .. import failures, main_thread
+from ..connection import asking, run_out
+from ..settings import request_fields
+from ..snapshot import save_render_result
+from . import viewer
+from .files import frame_files, frame_numbers, still_output
+from .finishing import finishing
 
 
 class Rendering:

@@ -4,8 +4,8 @@ import re
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from .controls import absolute
-from .failures import Refusal
+from ..controls import absolute
+from ..failures import Refusal
 
 SOURCES = "source"
 

@@ -1,0 +1,41 @@
+"""The finishing pass, which gives a shot one palette and holds it still."""
+
+from pathlib import Path
+from typing import Any
+
+from ..connection import Steps, asking
+from ..failures import Refusal
+from ..settings import request_fields
+from ..snapshot import convert_frame
+from .files import FrameFiles, frame_files, frame_numbers
+
+
+def finishing(scene: Any) -> Steps[dict[str, Any]]:
+    """Pixelizes the frames that have been rendered, as one sequence."""
+    fields, is_movie = request_fields(scene), scene.render.is_movie_format
+    wanted = [frame_files(scene, number) for number in frame_numbers(scene)]
+    frames = [f for f in wanted if _time(f.source) or (_time(f.original) and not is_movie)]
+    if not frames:
+        raise Refusal(_nothing_rendered(wanted[0], is_movie))
+    stale = [files for files in frames if _time(files.source) < _time(files.original)]
+    for done, files in enumerate(() if is_movie else stale):
+        yield f"Reading frame {done + 1} of {len(stale)}"
+        convert_frame(scene, files.original, files.source)
+    sources, outputs = [str(f.source) for f in frames], [str(f.output) for f in frames]
+    reply = yield from asking("Finishing", "finish", sources=sources, outputs=outputs, **fields)
+    done_text = f"Finished {len(frames)} of {len(wanted)} frames in {frames[0].output.parent}"
+    return reply | {"done": done_text}
+
+
+def _time(path: Path) -> int:
+    """0 for a frame that is missing, or is only a farm's empty placeholder."""
+    return path.stat().st_mtime_ns if path.is_file() and path.stat().st_size else 0
+
+
+def _nothing_rendered(first: FrameFiles, is_movie: bool) -> str:
+    if is_movie and first.original.exists():
+        return (
+            f"{first.original.name} was rendered with Pixel Art off. "
+            'Render it again, or give it to "spritewright pixelize" in a terminal.'
+        )
+    return f"No rendered frames were found in {first.original.parent}: render the animation first."
