@@ -1,5 +1,6 @@
 """One 1280x720 frame at cell 4 beside the peers, warm, from a PIL image to a PIL image."""
 
+import logging
 from collections.abc import Callable
 from functools import partial
 
@@ -16,6 +17,7 @@ SIZE = 1280, 720
 
 
 def frame(bench: Bench) -> None:
+    logging.disable(logging.INFO)  # unfake turns it on for every library
     image = scene(bench, SIZE)
     ours = partial(spritewright.pixelize, image, device=bench.device)
     first = warm(partial(ours, colors=16), seconds=3)

@@ -2,7 +2,7 @@
 
 import math
 from concurrent.futures import ThreadPoolExecutor
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import partial
 
 import numpy as np
@@ -66,23 +66,18 @@ def draw_frame(
 
 
 def _notes(image: Rgba, grid: Grid) -> tuple[Rgba, NDArray[np.uint8], Tally]:
-    means = _means(image, grid)
-    alpha = means[..., 3]
-    peaks = alpha if alpha.min() == 255 else np.maximum(peak_alpha(image, grid), alpha)
-    return means, peaks, _even(image, grid)
+    """Each cell's mean and peak alpha, and the source's even colours."""
+    means, peaks = [], []
+    for rows in bands(grid.y.cells, math.ceil(image.shape[1] * grid.y.step)):
+        band = Grid(grid.x, grid.y.part(range(grid.y.cells)[rows]))
+        means.append(resample(image, band, 1))
+        alpha = means[-1][..., 3]
+        peaks.append(alpha if alpha.min() == 255 else np.maximum(peak_alpha(image, band), alpha))
+    return np.vstack(means), np.vstack(peaks), _even(image, grid)
 
 
 def _even(image: Rgba, grid: Grid) -> Tally:
     return even_colors(image, max(1, grid.x.step * grid.y.step))
-
-
-def _means(image: Rgba, grid: Grid) -> Rgba:
-    parts = []
-    for rows in bands(grid.y.cells, math.ceil(image.shape[1] * grid.y.step)):
-        count = min(rows.stop, grid.y.cells) - rows.start
-        band = replace(grid.y, cells=count, start=grid.y.start + rows.start * grid.y.step)
-        parts.append(resample(image, Grid(grid.x, band), 1))
-    return np.vstack(parts)
 
 
 def _centres(image: Rgba, grid: Grid) -> Rgba:

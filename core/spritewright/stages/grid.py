@@ -1,6 +1,6 @@
 """Where the cells lie on a source picture."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 
 @dataclass(frozen=True)
@@ -14,6 +14,9 @@ class Axis:
     step: float
     start: float = 0.0
     wrap: bool = False
+
+    def part(self, cells: range) -> "Axis":
+        return replace(self, cells=len(cells), start=self.start + cells.start * self.step)
 
 
 @dataclass(frozen=True)

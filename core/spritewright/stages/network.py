@@ -1,6 +1,5 @@
 """The network's step: from a picture and its grid to one pixel a cell."""
 
-from dataclasses import replace
 from typing import TypeAlias
 
 import numpy as np
@@ -8,7 +7,7 @@ import numpy as np
 from spritewright.arrays import Rgba
 from spritewright.color.codes import RGB, packed
 from spritewright.models.runtime import Model
-from spritewright.stages.grid import Axis, Grid
+from spritewright.stages.grid import Grid
 from spritewright.stages.progress import Progress, quiet
 from spritewright.stages.samples import SIDE, Samples, sample_cells
 from spritewright.stages.symmetry import keep_symmetry
@@ -35,7 +34,7 @@ def draw_cells(
         return keep_symmetry(draw_whole(image, grid, per_cell, model), image, grid)
 
     def draw(rows: range, columns: range) -> Rgba:
-        part = Grid(_part(grid.x, columns), _part(grid.y, rows))
+        part = Grid(grid.x.part(columns), grid.y.part(rows))
         samples = sample_cells(image, part)
         if recent and part in recent and np.array_equal((last := recent[part])[0], samples):
             return last[1]
@@ -55,7 +54,3 @@ def _draw_tile(samples: Samples, model: Model, cell: float) -> Rgba:
         return np.zeros_like(samples[:, :, 0])
     cells: Rgba = samples[:, :, 0] if codes.min() == most else model.run(samples[None], cell)[0]
     return cells
-
-
-def _part(axis: Axis, cells: range) -> Axis:
-    return replace(axis, cells=len(cells), start=axis.start + cells.start * axis.step)
