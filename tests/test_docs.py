@@ -1,4 +1,4 @@
-"""Runs the examples in README.md and in every page under docs/.
+"""Runs the examples in README.md, CONTRIBUTING.md and every page under docs/.
 
 Each page runs from top to bottom in an empty folder that holds a copy of `examples/`. A fenced
 block's opening line says what happens to it:
@@ -21,10 +21,11 @@ from pathlib import Path
 import pytest
 
 ROOT = Path(__file__).parents[1]
-PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").rglob("*.md"))]
+PAGES = [ROOT / "README.md", ROOT / "CONTRIBUTING.md", *sorted((ROOT / "docs").rglob("*.md"))]
 BLOCK = re.compile(r"^ *```(\w*)(.*?)\n(.*?)^ *```$", re.MULTILINE | re.DOTALL)
 RUNNABLE = re.compile(r"(spritewright (?!install|uninstall|watch|worker)|mkdir |cp )")
-LINK = re.compile(r"\]\((?!\w+:)([^)#\s]+)")
+LINK = re.compile(r"\]\((?!\w+:)([^)#\s]*)#?([^)\s]*)\)")
+CODE_PATH = re.compile(r"`([\w/]+(?:\.py|/))`")
 
 
 def name_of(page):
@@ -60,7 +61,27 @@ def test_the_examples_run(page, tmp_path, monkeypatch):
             run_commands(text)
 
 
+def prose_of(page):
+    return BLOCK.sub("", page.read_text("utf-8"))
+
+
+def anchors_of(page):
+    headings = re.findall(r"^#+ (.*)", prose_of(page), re.MULTILINE)
+    return {re.sub(r"[^\w -]", "", heading).lower().replace(" ", "-") for heading in headings}
+
+
 @pytest.mark.parametrize("page", PAGES, ids=name_of)
 def test_links_and_pictures_lead_somewhere(page):
-    prose = BLOCK.sub("", page.read_text("utf-8"))
-    assert [link for link in LINK.findall(prose) if not (page.parent / link).exists()] == []
+    for link, anchor in LINK.findall(prose_of(page)):
+        target = page.parent / link if link else page
+        assert target.exists(), link
+        assert not anchor or anchor in anchors_of(target), f"{link}#{anchor}"
+
+
+@pytest.mark.parametrize("page", ["docs/architecture.md", "CONTRIBUTING.md"])
+def test_the_code_that_a_tour_names_exists(page):
+    """A path starts at the checkout, or in one of the packages."""
+    starts = [ROOT, *ROOT.glob("[!.]*/spritewright*"), *ROOT.glob("plugins/*/spritewright*")]
+    paths = CODE_PATH.findall(prose_of(ROOT / page))
+    assert paths
+    assert [path for path in paths if not any((start / path).exists() for start in starts)] == []
