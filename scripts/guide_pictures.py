@@ -1,4 +1,4 @@
-"""Redraws the pictures of README.md and the guides to palettes, animation and tiles."""
+"""Redraws the pictures of README.md and the guides to palettes, animation, tiles and repair."""
 
 import math
 from pathlib import Path
@@ -68,6 +68,21 @@ def tiles() -> Image.Image:
     return panels(pictures, 3)
 
 
+def restored(cells: int = 64, zoom: int = 4) -> Image.Image:
+    source = Image.fromarray(read_svg(ROOT / "examples/knight.svg").draw())
+    art = spritewright.pixelize(source, size=(cells, cells))
+    blurry = source.resize((cells, cells), Image.Resampling.BICUBIC)
+    pictures = {
+        "pixel art": art,
+        "depixelize": spritewright.depixelize(art, scale=zoom),
+        "a bicubic reduction": blurry,
+        "dealias": spritewright.dealias(blurry),
+    }
+    size = cells * zoom, cells * zoom
+    shown = {name: each.resize(size, Image.Resampling.NEAREST) for name, each in pictures.items()}
+    return panels(shown, 4)
+
+
 def posed_slime(lift: float) -> Rgba:
     """Squashed on the ground at 0, and stretched in the air at 1."""
     pose = f"translate(24 {42 - 4 * lift}) scale({1.1 - lift / 7} {0.85 + lift / 7})"
@@ -89,7 +104,6 @@ def bounce(count: int = 12) -> list[Image.Image]:
 
 def main() -> None:
     folder = ROOT / "docs/pictures"
-    folder.mkdir(exist_ok=True)
     counts = [{"colors": count} for count in ("auto", 16, 8)]
     fixed = [{"palette": name} for name in PALETTE_NAMES[:2] + PALETTE_NAMES[3:]]
     patterns = [
@@ -105,6 +119,7 @@ def main() -> None:
         "dither": panels(compare("lighthouse.svg", 4, 2, *patterns), 2),
         "outline": panels(compare("slime.svg", 8, 4, *edges), 4),
         "tiles": tiles(),
+        "restore": restored(),
     }.items():
         picture.save(folder / f"{name}.png", optimize=True)
     first, *rest = bounce()
