@@ -27,7 +27,7 @@ def blender(bench: Bench) -> None:
     _render(folder)
     added = json.loads((folder / "seconds.json").read_text())
     columns = "While rendering", "Finishing", "The core alone", "Both, over the core's"
-    table("Blender, for each frame", "Frame", *columns)
+    table("Blender", "Each frame", *columns)
     for index, ((size, file_format, _), seconds) in enumerate(zip(shots, added, strict=True)):
         if file_format == "PNG":  # The OpenEXR shot shows the same as the one before.
             core = warm(partial(pixelizer.still, read_image(min(folder.glob(f"{index}/*.png")))))

@@ -20,7 +20,7 @@ def gimp(bench: Bench) -> None:
         raise Unavailable("there is no GIMP 3; run scripts/install-gimp")
     with host["running_gimp"](prefix, bench.new_folder()) as session:
         inside = session.inside
-        feature_table(bench, "GIMP's filters", partial(_filtering, inside))
+        feature_table(bench, "GIMP", partial(_filtering, inside))
         (layer,) = _open(inside, files(bench, "figure", (1024, 1024)))
         script = ROOT / "benchmarks/in_gimp.py"
         seconds = inside.call(str(script), "follow", layer, str(session.plugin))

@@ -46,7 +46,7 @@ def watch(bench: Bench) -> None:
 
 
 def projects(bench: Bench) -> None:
-    table("Whole projects", "Job", "Result")
+    table("The pipeline", "Job", "Result")
     for count, side in (1000, 256), (10_000, 16):
         tenth, whole = (_sprites(bench, number, side) for number in (count // 10, count))
         less, cost = _build(tenth), _build(whole)

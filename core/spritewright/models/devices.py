@@ -59,6 +59,8 @@ def _open(network: bytes, code: Sequence[float] | None, threads: int, providers:
     options.log_severity_level = 4
     options.enable_mem_pattern = False  # one plan is kept for each shape, and shapes vary
     options.intra_op_num_threads = threads
+    # Idle threads would spin, on cores that a render or a build's other workers need.
+    options.add_session_config_entry("session.intra_op.allow_spinning", "0")
     if code is not None:
         # As a constant, the code is folded into the weights, which the fast kernels need.
         value = onnxruntime.OrtValue.ortvalue_from_numpy(np.array(code, np.float32))

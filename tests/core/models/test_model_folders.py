@@ -11,6 +11,7 @@ from spritewright.errors import ModelError
 from spritewright.models.devices import CUDA
 from spritewright.models.manifest import SHIPPED
 from spritewright.models.runtime import load_model
+from spritewright.stages.cell_size import cell_size_odds
 
 PICTURE = np.random.default_rng(0).integers(0, 256, (40, 40, 3), np.uint8)
 HAS_CUDA = CUDA in onnxruntime.get_available_providers()
@@ -111,10 +112,16 @@ def test_cuda_draws_what_the_cpu_does_in_floating_point(folder, repository):
 
 @pytest.mark.cuda
 @pytest.mark.skipif(not HAS_CUDA, reason="this ONNX Runtime has no CUDA provider")
-@pytest.mark.parametrize("task", ["cell-size", "dealias", "depixelize"])
-def test_the_other_networks_give_on_cuda_what_they_do_on_the_cpu(task):
-    art = np.random.default_rng(0).integers(0, 256, (1, 32, 32, 4), np.uint8)
-    on_cpu, on_cuda = (load_model(task, None, device).run(art) for device in ("cpu", "cuda"))
-    assert (
-        np.isclose(on_cpu, on_cuda, atol=1.01 if on_cpu.dtype == np.uint8 else 0.01).mean() > 0.99
-    )
+@pytest.mark.parametrize("task", ["cell-size", "dealias", "depixelize", "sketch", "colorize"])
+def test_the_other_tasks_give_on_cuda_what_they_do_on_the_cpu(task, repository):
+    knight = repository / "examples/knight.svg"
+    art = spritewright.pixelize(knight, cell=8, device="cpu").convert("RGBA")
+
+    def run(device):
+        if task == "cell-size":
+            return 255 * cell_size_odds(np.array(art), load_model(task, None, device))
+        source = spritewright.sketch(knight, device="cpu") if task == "colorize" else art
+        options = {"reference": knight} if task == "colorize" else {}
+        return np.array(getattr(spritewright, task)(source, device=device, **options), int)
+
+    assert (np.abs(run("cpu") - run("cuda")) <= 2).mean() > 0.99
