@@ -40,7 +40,7 @@ def with_keywords(
 
         def call(given: Given, /, *args: Keywords.args, **keywords: Keywords.kwargs) -> Result:
             if args:
-                raise OptionError("Give options by keyword, as in cell=4.")
+                raise OptionError("Give options by keyword, as in cell=4 or reference=image.")
             return function(given, cast(type[Declared], declared).parse(keywords))
 
         first = next(iter(own.parameters.values())).replace(kind=inspect.Parameter.POSITIONAL_ONLY)

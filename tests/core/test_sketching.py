@@ -5,7 +5,8 @@ import sys
 
 import numpy as np
 import pytest
-from PIL import Image, ImageDraw
+from PIL import Image, ImageDraw, ImageOps
+from scipy import ndimage
 
 import spritewright
 from spritewright.formats.svg import read_svg
@@ -94,3 +95,61 @@ def test_sketching_a_sprite_does_not_load_scipy(repository):
     code = "import sys, spritewright as s; s.sketch(sys.argv[1]); sys.exit('scipy' in sys.modules)"
     slime = repository / "examples/slime.svg"
     assert subprocess.run([sys.executable, "-c", code, slime]).returncode == 0
+
+
+def test_a_mirrored_figure_keeps_its_colours_on_its_parts():
+    def flag(cloth=None, ball=None):
+        image = Image.new("RGBA", (220, 120))
+        pen = ImageDraw.Draw(image)
+        pen.polygon([(10, 60), (130, 15), (130, 105)], cloth, "black", 3)
+        pen.ellipse((128, 20, 208, 100), ball, "black", 3)
+        return image
+
+    painted = spritewright.colorize(ImageOps.mirror(flag()), reference=flag(RED, BLUE))
+    assert np.abs(np.array(painted)[60, [50, 120], :3] - np.array([BLUE, RED])).max() < 20
+
+
+def test_gaps_in_the_lines_let_no_colour_out():
+    lines = np.array(doll(lean=10))
+    lines[130:135, :45] = lines[12:25, 80:85] = lines[85:98, 60:64] = 0
+    painted = np.array(spritewright.colorize(lines, reference=doll(RED, BLUE), transparent=True))
+    figure = np.array(doll(RED, BLUE, lean=10))[..., 3] > 0
+    assert not painted[~ndimage.binary_dilation(figure, iterations=3), 3].any()
+    assert painted[ndimage.binary_erosion(figure, iterations=4), 3].min() == 255
+
+
+def test_a_redrawn_mouth_changes_and_the_rest_stays():
+    def face(*colors, smile=True):
+        image = doll(*colors)
+        pen = ImageDraw.Draw(image)
+        for x in (58, 84):
+            pen.ellipse((x, 38, x + 7, 45), "black")
+        pen.arc(
+            *(((55, 50, 95, 80), 20, 160) if smile else ((55, 62, 95, 92), 215, 325)), "black", 2
+        )
+        return image
+
+    reference = face((250, 200, 160), BLUE)
+    smiling, frowning = (
+        np.array(spritewright.colorize(face(smile=each), reference=reference).convert("L"), int)
+        for each in (True, False)
+    )
+    upper, lower = np.s_[61:65, 75], np.s_[78:82, 75]
+    assert smiling[lower].min() < 130 < 190 < smiling[upper].min()
+    assert frowning[upper].min() < 130 < 190 < frowning[lower].min()
+    changes = np.abs(smiling - frowning)
+    changes[55:86, 50:100] = 0
+    assert (changes > 30).mean() < 0.005
+
+
+@pytest.mark.parametrize("zoom", [0.25, 9])
+def test_a_small_or_a_large_sketch_is_coloured_at_its_own_size(zoom):
+    lines = doll().resize((int(150 * zoom), int(200 * zoom)), Image.Resampling.BICUBIC)
+    painted = spritewright.colorize(lines, reference=doll(RED, BLUE))
+    assert painted.size == lines.size
+    assert np.abs(np.subtract(painted.getpixel((75 * zoom, 140 * zoom))[:3], BLUE)).max() < 20
+
+
+def test_colour_that_is_blocked_in_gives_way_to_the_reference():
+    painted = spritewright.colorize(doll("green", "purple", 10), reference=doll(RED, BLUE))
+    assert np.abs(np.array(painted)[[55, 140], 80, :3] - np.array([RED, BLUE])).max() < 20

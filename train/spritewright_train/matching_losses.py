@@ -28,7 +28,7 @@ def matching_losses(result: Translation, batch: Batch) -> dict[str, Tensor]:
         "middle flow": 0.5 * _mean(misses[1].log1p(), matched),
         "last flow": _mean(misses[-1].log1p(), matched),
         "trust": _mean(doubt, batch["planes"][:, 1:2] + 0.02),
-        "lost lines": 15 * _lost_lines(result.picture, target, batch["planes"][:, :1]),
+        "lost lines": 30 * _lost_lines(result.picture, target, batch["planes"][:, :1]),
     }
 
 

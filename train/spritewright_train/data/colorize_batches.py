@@ -6,9 +6,9 @@ from typing import Any, TypeAlias
 import numpy as np
 import torch
 
-from spritewright.arrays import Rgba
+from spritewright.arrays import Floats, Rgba
 from spritewright.stages.sketch.planes import reference_planes, sketch_planes
-from spritewright_train.data.handiwork import add_strokes, by_hand
+from spritewright_train.data.handiwork import add_strokes, add_tuft, by_hand
 from spritewright_train.data.poses import Part, two_poses
 from spritewright_train.data.sketched_art import SketchedArt
 from spritewright_train.lessons.lesson import Batch
@@ -20,8 +20,8 @@ _LIMBS = [0, 0, 0, 1, 1, 2, 2, 3]
 
 
 def key_inks(figure: Rgba, rng: np.random.Generator) -> Rgba:
-    """Any key for the sketch, and a dense one for the reference."""
-    keys = rng.choice(4, p=[0.05, 0.3, 0.3, 0.35]), rng.integers(2, 4)
+    """Any key for the sketch, and the densest for the reference."""
+    keys = rng.choice(4, p=[0.05, 0.3, 0.3, 0.35]), 3
     return np.take(figure[..., 4:], keys, 2)
 
 
@@ -39,8 +39,11 @@ def _example(
     parts = [_part(art.choose(rng), each, rng) for each in sketchers]
     target, reference, places, matched = two_poses(parts, side, rng)
     for picture in (target, reference):
-        if rng.random() < 0.3:
+        if rng.random() < 0.5:
             add_strokes(picture, rng)
+    if rng.random() < 0.2:
+        add_tuft(target, rng)
+    _frame(target)
     if rng.random() < 0.04:  # in use both ways round are tried, and each should do what it can
         reference, places = reference[:, ::-1], places * [-1, 1] + [side - 1, 0]
     shown = reference.clip(0, 255).astype(np.uint8)
@@ -56,7 +59,12 @@ def _example(
 def _part(figure: Rgba, sketcher: Sketcher, rng: np.random.Generator) -> Part:
     """Mirrored and recoloured, so that a colour can only be had from the reference."""
     figure = figure[:, ::-1] if rng.random() < 0.5 else figure
-    inks = sketcher(figure, rng)
-    for edge in np.s_[:2], np.s_[-2:], np.s_[:, :2], np.s_[:, -2:]:  # a cropped scene gets a frame
-        inks[edge] = np.maximum(inks[edge], figure[edge][..., 3:4])
-    return Part(np.take(figure, [*rng.permutation(3), 3], 2), inks)
+    planes = np.dstack([np.take(figure, [*rng.permutation(3), 3], 2), sketcher(figure, rng)])
+    _frame(planes)
+    return Part(np.ascontiguousarray(planes[..., :4]), np.ascontiguousarray(planes[..., 4:]))
+
+
+def _frame(planes: Rgba | Floats) -> None:
+    """Ink the edge where the figure in `planes` (RGBA, then inks) runs off it, as the core does."""
+    for edge in np.s_[:2], np.s_[-2:], np.s_[:, :2], np.s_[:, -2:]:
+        planes[edge][..., 4:] = np.maximum(planes[edge][..., 4:], planes[edge][..., 3:4])

@@ -23,6 +23,25 @@ def add_strokes(picture: Floats, rng: np.random.Generator) -> None:
     picture[..., 4] = np.maximum(picture[..., 4], 255 * cover)
 
 
+def add_tuft(picture: Floats, rng: np.random.Generator) -> None:
+    """Let a spiky outlined shape of the colour there grow from the figure, as redrawn hair does."""
+    solid = np.argwhere(cv2.erode(picture[..., 3], np.ones((5, 5))) > 250)
+    if not len(solid):
+        return
+    y, x = solid[(solid @ rng.standard_normal(2)).argmax()]
+    angles = np.sort(rng.uniform(0, 2 * np.pi, rng.integers(6, 14)))
+    radii = rng.uniform(0.04, 0.16, len(angles)) * len(picture)
+    corners = np.stack([x + radii * np.cos(angles), y + radii * np.sin(angles)], 1)
+    shape = cv2.fillPoly(np.zeros(picture.shape[:2], np.uint8), [corners.astype(np.int32)], (255,))
+    cover = cv2.GaussianBlur(shape, (3, 3), 0.5) / np.float32(255)
+    outer = np.maximum(cover, picture[..., 3] / 255)
+    line = (outer - cv2.erode(outer, np.ones((3, 3)))) * (cover > 0)
+    rim = picture[..., 3] * (picture[..., 4] > 128) * (cv2.erode(picture[..., 3], None) < 128) > 200  # type: ignore[call-overload]
+    edge = np.median(picture[rim, :4], 0) if rim.any() else picture[y, x, :4]
+    picture += cover[..., None] * (np.append(picture[y, x, :4], 0) - picture)
+    picture += line[..., None] * (np.append(edge, 255) - picture)
+
+
 def by_hand(ink: Floats, rng: np.random.Generator) -> Ink:
     side = len(ink)
     if rng.random() < 0.2:

@@ -77,7 +77,7 @@ def _bent(canvas: Any, vigour: float, rng: np.random.Generator) -> Any:
         beyond = ((points - joint) / outwards).real / rng.uniform(0.04, 0.15)
         angles = (0.5 + 0.5 * np.tanh(beyond)) * (vigour * rng.uniform(-0.9, 0.9))
         points = joint + (points - joint) * (np.cos(angles) + 1j * np.sin(angles))
-    for knots, reach in (4, 0.03), (9, 0.008):
+    for knots, reach in (4, 0.03), (9, 0.008), (22, 0.005):  # the last is a hand's tremor
         ripple = rng.standard_normal((knots, knots, 2), np.float32) * (reach * min(vigour, 1))
         points = points + cv2.resize(ripple, canvas.shape, interpolation=cv2.INTER_CUBIC).view(
             np.complex64

@@ -9,7 +9,7 @@ from torch import Tensor
 from torch.nn import functional
 
 from spritewright.arrays import Rgba
-from spritewright.stages.sketch.density import DENSEST, SPARSEST
+from spritewright.stages.sketch.density import DENSEST, SPARSEST, crisp
 from spritewright_train.data.colorize_batches import draw_batch, key_inks
 from spritewright_train.data.sketched_art import SketchedArt
 from spritewright_train.lessons.dealias import PAPER_BETAS
@@ -112,12 +112,9 @@ class ColorizeLesson(Lesson[ColorizeSettings]):
         padded = np.pad(figure[..., :4], [(0, -height % 64), (0, -width % 64), (0, 0)])
         device = next(self.parameters()).device
         planes = torch.from_numpy(padded).to(device).permute(2, 0, 1)[None] / 255
-        densities = [
-            SPARSEST + (DENSEST - SPARSEST) * rng.random() ** 0.6,
-            rng.uniform(0.6, DENSEST),
-        ]
+        densities = [SPARSEST + (DENSEST - SPARSEST) * rng.random() ** 0.6, DENSEST]
         inks = self.mdsg.eval()(planes, planes.new_tensor([densities])).ink[0, :, :height, :width]
-        return np.ascontiguousarray((255 * inks + 0.5).byte().permute(1, 2, 0).cpu().numpy())
+        return crisp((255 * inks + 0.5).byte().permute(1, 2, 0).cpu().numpy())
 
     def forward(self, phase: str, batch: Batch, progress: Tensor) -> Step:
         settings = self.settings

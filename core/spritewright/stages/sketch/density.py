@@ -16,11 +16,15 @@ SOFTNESS = 0.02
 _LEAST_SHARE = 0.1  # of all the ink: a picture without a silhouette still shows its boldest lines
 _LEVELS = np.linspace(0, 1, 256)
 _HAZE, _SOLID = 56, 216  # ink outside these is the network's doubt, which would grey the paper
-_CRISP = np.interp(np.arange(256), [_HAZE, _SOLID], [0, 255])
+_CRISP = np.interp(np.arange(256), [_HAZE, _SOLID], [0, 255]).round().astype(np.uint8)
 
 
 def trained_density(density: float) -> float:
     return SPARSEST + density * (DENSEST - SPARSEST)
+
+
+def crisp(ink: Ink) -> Ink:
+    return _CRISP[ink]
 
 
 def reveal(ink: Ink, onsets: NDArray[np.uint8], density: float) -> Ink:
@@ -30,8 +34,8 @@ def reveal(ink: Ink, onsets: NDArray[np.uint8], density: float) -> Ink:
     all its lines at a few onsets, so taken as they are, most of the slider would change nothing.
     """
     lines = np.flatnonzero(ink > _HAZE)
-    amounts, starts = _CRISP[ink.ravel()[lines]], onsets.ravel()[lines]
-    densities = np.linspace(SPARSEST, DENSEST, 97)
+    amounts, starts = crisp(ink.ravel()[lines]), onsets.ravel()[lines]
+    densities = np.linspace(SPARSEST - SOFTNESS, DENSEST, 200)
     totals = (_shown(densities[:, None]) * np.bincount(starts, amounts, 256)).sum(1)
     least = max(totals[0], _LEAST_SHARE * totals[-1])
     chosen = np.interp(least + density * (totals[-1] - least), totals, densities)
@@ -41,5 +45,5 @@ def reveal(ink: Ink, onsets: NDArray[np.uint8], density: float) -> Ink:
 
 
 def _shown(density: Any) -> Any:
-    """For each onset, the share of its ink that shows."""
-    return 1 / (1 + np.exp((_LEVELS - density) / SOFTNESS))
+    """For each onset, the share of its ink that shows. Training's sigmoid would leave a ghost."""
+    return np.clip(0.5 + (density - _LEVELS) / (3 * SOFTNESS), 0, 1)

@@ -10,6 +10,8 @@ from spritewright.stages.sketch.backdrop import backdrop_color
 _PATCHES = 12  # along the longer side: the paper's shade may differ from one to the next
 _GRAIN = 5  # deviations of the paper's own noise that are not yet a line
 _FAINTEST = 0.04
+_SHADIEST = 0.55  # of the paper at its brightest
+_FILLED = 0.2  # of what is darker than that lies deep inside it
 _SPECK = 0.004  # of the longer side: on a scan, a mark this small is dirt
 
 
@@ -28,6 +30,14 @@ def read_ink(sketch: Rgba) -> Ink:
     full = np.quantile(depth[marks], 0.7 if grain else 0.9)
     ink = ((depth - floor) * (255 / (full - floor)) + 0.5).clip(0, 255).astype(np.uint8)
     return ink * _not_dirt(ink) if grain else ink
+
+
+def has_fills(sketch: Rgba) -> bool:
+    """Whether broad areas are blocked in, which `read_ink` would take for lines or for paper."""
+    step = max(sketch.shape[:2]) // 128 + 1
+    light = _light(sketch[::step, ::step])
+    dark = light < _SHADIEST * light.max()
+    return bool(ndimage.binary_erosion(dark, iterations=3).sum() > _FILLED * dark.sum())
 
 
 def _light(sketch: Rgba) -> Floats:

@@ -11,11 +11,11 @@ from spritewright.models.runtime import Model
 from spritewright.stages.sketch.backdrop import backdrop_color, cut_out
 from spritewright.stages.sketch.canvas import SMALLEST, Canvas
 from spritewright.stages.sketch.enlarge import enlarged
-from spritewright.stages.sketch.ink import read_ink
-from spritewright.stages.sketch.lines import trace
+from spritewright.stages.sketch.ink import has_fills, read_ink
+from spritewright.stages.sketch.lines import draw_lines, trace
 from spritewright.stages.sketch.planes import FAINTEST_LINE, reference_planes, sketch_planes
 
-_REFERENCE_DENSITY = 0.85
+_BLOCKED_IN = 0.85  # the density at which a sketch with filled areas is traced
 _MIRROR_MARGIN = 1.03  # the mirrored reference must fit this much better, so a tie is no toss-up
 _HAZE = 0.08  # alpha this near to 0 or 1 is the network's doubt, and no translucency
 _RIM = 2
@@ -37,7 +37,8 @@ class Colorist:
 
     def paint(self, sketch: Rgba, transparent: bool) -> Rgba:
         """A picture of the sketch's size: the figure alone, or on the reference's backdrop."""
-        ink = read_ink(sketch)
+        filled = has_fills(sketch)
+        ink = draw_lines(sketch, _BLOCKED_IN, self._mdsg) if filled else read_ink(sketch)
         size, outline = (ink.shape[1], ink.shape[0]), self._closed(ink)
         picture = (
             self._painted(outline) if outline.any() else Image.new("RGBA", outline.shape[::-1])
@@ -90,4 +91,4 @@ class Colorist:
 
     def _reference_planes(self, side: int) -> Floats:
         pixels = np.asarray(Canvas.around(self._shape, side).lay(self._figure))
-        return reference_planes(pixels, trace(pixels, _REFERENCE_DENSITY, self._mdsg))
+        return reference_planes(pixels, trace(pixels, 1, self._mdsg))

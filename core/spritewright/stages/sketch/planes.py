@@ -1,18 +1,23 @@
 """What MDTN is shown, in training and in use."""
 
 import numpy as np
+from scipy import ndimage
 
 from spritewright.arrays import Floats, Ink, Rgba
 from spritewright.stages.sketch.regions import enclosed, find_regions
 
 MOST_REGIONS = 4096
 FAINTEST_LINE = 70
+_LEAKY = 0.75  # behind a gap: part of the figure, or only a bay between an arm and the body
 
 
 def sketch_planes(ink: Ink) -> Floats:
     """(3, side, side): the ink and what it encloses, from 0 to 1, and then the regions' numbers."""
-    regions = find_regions(ink > FAINTEST_LINE)
-    return np.stack([ink / 255, enclosed(regions), regions % MOST_REGIONS], dtype=np.float32)
+    lines = ink > FAINTEST_LINE
+    regions = find_regions(lines)
+    sealed = enclosed(ndimage.label(~lines)[0], lines)
+    inside = enclosed(regions, lines) * np.where(sealed, 1, _LEAKY)
+    return np.stack([ink / 255, inside, regions % MOST_REGIONS], dtype=np.float32)
 
 
 def reference_planes(premultiplied: Rgba, ink: Ink) -> Floats:

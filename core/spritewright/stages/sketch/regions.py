@@ -35,9 +35,10 @@ def find_regions(lines: Mask) -> Regions:
     return regions[1:-1, 1:-1]
 
 
-def enclosed(regions: Regions) -> Mask:
-    """All but the background, which is what lies at the corners."""
-    return ~np.isin(regions, regions[[0, 0, -1, -1], [0, -1, 0, -1]])
+def enclosed(regions: Regions, lines: Mask) -> Mask:
+    """All but the background: the areas that lie open to the picture's edge."""
+    edge = np.pad(np.zeros(np.subtract(lines.shape, 2), bool), 1, constant_values=True)
+    return ~np.isin(regions, regions[edge & ~lines])
 
 
 def _flood(regions: Regions, room: Mask) -> None:

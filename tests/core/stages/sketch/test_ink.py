@@ -7,7 +7,7 @@ import pytest
 from PIL import Image, ImageDraw
 from scipy import ndimage
 
-from spritewright.stages.sketch.ink import read_ink
+from spritewright.stages.sketch.ink import has_fills, read_ink
 
 
 @pytest.fixture(scope="module")
@@ -55,6 +55,13 @@ def test_a_pencil_scan(lines):
     ink = read_ink(scanned(lines))
     assert ink[lines > 0.9].min() > 100
     assert not ink[~ndimage.binary_dilation(lines > 0, iterations=3)].any()
+
+
+def test_blocked_in_colour_is_told_from_lines(lines):
+    pen, paper = (200, 60, 30, 255), (255, 255, 255, 255)
+    assert has_fills(drawn(ndimage.binary_fill_holes(lines > 0), pen, paper))
+    assert not has_fills(drawn(lines, pen, paper))
+    assert not has_fills(scanned(lines))
 
 
 def test_blank_paper_has_no_lines(lines):

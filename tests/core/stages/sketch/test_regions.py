@@ -25,7 +25,7 @@ def test_a_small_gap_does_not_join_two_areas(gap):
     left, right = regions[50:155, 35:92], regions[50:155, 108:165]
     assert len({*left.ravel()}) == len({*right.ravel()}) == 1
     assert len({left[0, 0], right[0, 0], regions[0, 0]}) == 3
-    inside = enclosed(regions)
+    inside = enclosed(regions, two_rooms(gap))
     assert inside[50:155, 35:165].all()
     assert not inside[:32].any()
 

@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 import torch
 from torch import Tensor, nn
+from torch.nn import functional
 
 from spritewright_train.networks.compact_mdtn.aligner import Aligner
 from spritewright_train.networks.compact_mdtn.fields import bold, resized, shrunk, warped
@@ -53,11 +54,11 @@ class CompactMDTN(nn.Module):
             )
             flows.append(flow)
         if not self.styles:
-            reference = resized(shrunk(reference, SIDE // 8), reference)
+            reference = resized(functional.avg_pool2d(levels[0][1], 8), reference)
         borrowed, trust = warped(reference, flows[-1].detach()), resized(trust, planes)
-        picture = self.painter(
-            sketch * self.skips, regions * self.skips, borrowed, trust.detach().sigmoid()
-        )
+        if not self.skips:
+            sketch, regions = sketch.new_tensor([0, 1])[:, None, None] + 0 * sketch, 0 * regions
+        picture = self.painter(sketch, regions, borrowed, trust.detach().sigmoid())
         return Translation(picture, match, flows, trust, borrowed[:, :4])
 
 

@@ -37,7 +37,8 @@ class Painter(nn.Module):
         odds = (2 * plan[:, :-1]).clamp(-20.0, 20.0).exp()
         mixed = sum(color * odds[:, n : n + 1] for n, color in enumerate(choices))
         colors, alpha = (mixed / odds.sum(1, True)).split([3, 1], 1)
-        return torch.cat([colors * (2 * plan[:, -1:] + 4).sigmoid(), alpha], 1)
+        near_figure = functional.max_pool2d(sketch.amax(1, True), 3, 1, 1) > 0.1
+        return torch.cat([colors * (2 * plan[:, -1:] + 4).sigmoid(), alpha], 1) * near_figure
 
 
 def _choices(
@@ -47,20 +48,25 @@ def _choices(
     (ink, inside), (laid, laid_ink) = sketch.split(1, 1), borrowed.split([4, 1], 1)
     paper = (1 - 2 * ink).relu()
     weights = (trust.square() + 0.01) * (paper + 0.02) * (1.1 - laid_ink)
-    # Inside the lines, a sample that fell off the reference is more often a miss than a hole.
-    flat, agreement = _vote(laid, weights * (1 - 0.8 * inside * (1 - laid[:, 3:])), regions)
-    flat = flat * inside
+    # In a sealed area, a sample that fell off the reference is more often a miss than a hole.
+    missed = (inside > 0.9) * (1 - laid[:, 3:])
+    flat, agreement = _vote(laid, weights * (1 - 0.8 * missed), regions)
+    # The lines alone say where the figure is: what the reference leaves bare takes the region's.
+    figure, strayed = (inside > 0).float(), laid[:, 3:]
+    bare = (1 - strayed / flat[:, 3:].clamp(min=0.01)).relu()
+    flat = flat * figure
+    laid = (laid + bare * flat) * torch.maximum(figure, (8 * ink).clamp(max=1.0))
     apart = (laid - flat).abs().sum(1, True)
     alike = (trust * paper + 0.01) / (1 + (apart / 0.25).square().square())
-    shaded = (flat + _spread((laid - flat) * inside, alike)).clamp(0.0, 1.0)
+    shaded = (flat + _spread(laid - flat, alike * figure + 1e-6) * figure).clamp(0.0, 1.0)
     lines = _spread(laid, (laid_ink * laid[:, 3:]).square() + 1e-6)
     darkest = [_darkest(shaded, 5), _darkest(laid, 3), _darkest(laid, 7)]
     solid = lines / lines[:, 3:].clamp(min=0.05)
     choices = [laid, flat, shaded, *darkest, solid, torch.zeros_like(laid)]
     told = [_light(each) - _light(flat) for each in (laid, *darkest, solid)]
     told += [ink, inside - 0.5, laid_ink, trust - 0.5, agreement - 0.5, (4 * apart).tanh()]
-    told += [_light(flat) - 0.5, laid[:, 3:] - 0.5, flat[:, 3:] - 0.5]
-    return choices, 2 * torch.cat([*told, _sparseness(ink, laid_ink), ink * laid_ink], 1)
+    told += [_light(flat) - 0.5, strayed - 0.5, flat[:, 3:] - 0.5]
+    return choices, 2 * torch.cat([*told, _sparseness(ink, laid_ink), _edits(ink, laid_ink)], 1)
 
 
 def _vote(colors: Tensor, weights: Tensor, regions: Tensor) -> tuple[Tensor, Tensor]:
@@ -99,6 +105,12 @@ def _darkest(colors: Tensor, size: int) -> Tensor:
 def _light(colors: Tensor) -> Tensor:
     red, green, blue, alpha = colors.split(1, 1)
     return torch.as_tensor(0.3 * red + 0.59 * green + 0.11 * blue + 1 - alpha)
+
+
+def _edits(ink: Tensor, laid_ink: Tensor) -> Tensor:
+    """Positive on a line that the reference has nothing near, and negative on one that is gone."""
+    near, laid_near = (functional.max_pool2d(each, 5, 1, 2) for each in (ink, laid_ink))
+    return 2 * (ink * (1 - 2 * laid_near).relu() - laid_ink * (1 - 2 * near).relu())
 
 
 def _sparseness(ink: Tensor, laid_ink: Tensor) -> Tensor:
