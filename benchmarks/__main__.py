@@ -22,6 +22,7 @@ PARTS = {
     "blender": "blender:blender",
     "projects": "pipeline:projects",
     "frame": "frame:frame",
+    "teacher": "teacher:teacher",
     "peak": "peak:peak",
 }
 _SIZES = "64x64", "512x512", "1280x720", "4096x4096"

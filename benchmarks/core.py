@@ -2,8 +2,8 @@
 
 import sys
 from collections.abc import Iterator
-from contextlib import contextmanager
-from functools import partial
+from contextlib import ExitStack, contextmanager
+from functools import lru_cache, partial
 from pathlib import Path
 
 from PIL import Image
@@ -45,10 +45,19 @@ def worker(bench: Bench) -> None:
     def sending(feature: Feature, paths: list[Path]) -> Iterator[Run]:
         pictures = [raw(path) for path in paths]
         sources = [partial(pictures.__getitem__, index) for index in range(len(pictures))]
+        client, process = started(feature.label)
         send = partial(client.send, feature.command, {"options": feature.options}, sources)
-        yield lambda: timed(lambda: list(send().replies()))
+        yield lambda: timed(lambda: list(send().replies()), process)
 
-    with Worker(this_installation("benchmark")) as client:
+    @lru_cache(maxsize=1)
+    def started(label: str) -> tuple[Worker, int]:
+        """A worker for each feature, so that its memory is that feature's alone."""
+        workers.close()
+        client = workers.enter_context(Worker(this_installation("benchmark")))
+        list(client.send("hello", {}, []).replies())
+        return client, int(Path("/proc/thread-self/children").read_text().split()[-1])
+
+    with ExitStack() as workers:
         feature_table(bench, "The worker", sending)
 
 

@@ -5,16 +5,16 @@ from hypothesis import strategies as st
 from scipy import ndimage
 
 from spritewright_train.data.art import ArtFolders
-from spritewright_train.data.draw_pixels import draw_pixels, line_cells
-from spritewright_train.data.draw_smooth import draw_smooth
-from spritewright_train.data.pair_batches import PairBatches
-from spritewright_train.data.pairs import make_pair
-from spritewright_train.data.shapes import Stroke, Texture, flat
+from spritewright_train.data.pairs.batches import PairBatches
+from spritewright_train.data.pairs.draw_pixels import draw_pixels, line_cells
+from spritewright_train.data.pairs.draw_smooth import draw_smooth
+from spritewright_train.data.pairs.drawing import make_pair
+from spritewright_train.data.pairs.shapes import Stroke, Texture, flat
 from spritewright_train.lessons.lesson import Settings
+from spritewright_train.losses.paired import paired_loss
 from spritewright_train.networks.colors import to_planes
 from spritewright_train.networks.compact_i2p import Candidates
 from spritewright_train.networks.sampling import averages
-from spritewright_train.paired_loss import paired_loss
 
 BLACK, RED = np.array([0, 0, 0, 1.0]), np.array([1.0, 0, 0, 1])
 places = st.complex_numbers(max_magnitude=1)

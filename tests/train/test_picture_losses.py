@@ -1,7 +1,7 @@
 import torch
 
+from spritewright_train.losses.pictures import ink_loss, speckle_loss, tone_loss
 from spritewright_train.networks.compact_i2p import Candidates
-from spritewright_train.picture_losses import ink_loss, speckle_loss, tone_loss
 
 BLACK, WHITE = torch.tensor([0.0, 0, 0, 1]), torch.ones(4)
 

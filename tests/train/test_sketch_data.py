@@ -4,9 +4,9 @@ import pytest
 from PIL import Image, ImageDraw
 from scipy import ndimage
 
-from spritewright_train.data.key_sketches import key_sketches
-from spritewright_train.data.line_drawing import coherent_lines, edge_tangent_flow
-from spritewright_train.data.poses import Part, two_poses
+from spritewright_train.data.sketches.key_sketches import key_sketches
+from spritewright_train.data.sketches.line_drawing import coherent_lines, edge_tangent_flow
+from spritewright_train.data.sketches.poses import Part, two_poses
 
 Y, X = np.indices((96, 96), np.float32) - 47.5
 RADIUS = np.hypot(X, Y)

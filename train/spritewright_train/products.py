@@ -4,8 +4,11 @@ import torch
 from torch import Tensor, nn
 
 from spritewright.models.manifest import Manifest
+from spritewright.stages.samples import SAMPLES
+from spritewright_train.data.pairs.batches import CELL_SIZES
 from spritewright_train.lessons.lesson import Product
 from spritewright_train.networks.colors import to_planes, to_rgba
+from spritewright_train.networks.compact_i2p import CompactI2PNet
 from spritewright_train.networks.mdsg import MDSG, CompactMDSG
 
 PAPER_PIXELS = 1920 * 1088
@@ -68,6 +71,31 @@ def paper_product(
     )
     example = torch.zeros(1, 24, 32, 4, dtype=torch.uint8)
     return Product(_OnPixels(*networks), example, (1, 2), manifest)
+
+
+class _Pixelizer(nn.Module):
+    def __init__(self, i2p: CompactI2PNet) -> None:
+        super().__init__()
+        self.i2p = i2p
+
+    def forward(self, samples: Tensor, code: Tensor) -> Tensor:
+        return to_rgba(self.i2p.draw(samples, code))
+
+
+def compact_pixelizer(i2p: CompactI2PNet, codes: Tensor) -> Product:
+    """`codes` has a row for each of `CELL_SIZES`."""
+    manifest = Manifest(
+        task="pixelize",
+        preset="compact",
+        input="samples",
+        output="cells",
+        alpha=True,
+        tileable=True,
+        halo=i2p.halo,
+        codes=dict(zip(map(str, CELL_SIZES), codes.tolist(), strict=True)),
+    )
+    example = torch.zeros(2, 9, 11, SAMPLES, 4, dtype=torch.uint8)
+    return Product(_Pixelizer(i2p), example, (0, 1, 2), manifest)
 
 
 class _Onsets(nn.Module):

@@ -17,7 +17,7 @@ from onnx import helper, numpy_helper
 from spritewright.arrays import Floats
 from spritewright.models.devices import CODE, open_on_cpu
 from spritewright_train.data.art import ArtFolders
-from spritewright_train.data.pairs import make_pair
+from spritewright_train.data.pairs.drawing import make_pair
 
 _SCENES = 8  # for each code
 _CLIPPED = 1e-5

@@ -12,7 +12,7 @@ from spritewright_pipeline.names import name_of
 from spritewright_pipeline.rules.settings import Settings
 from spritewright_pipeline.state.fingerprints import Fingerprints, digest_of
 
-_REVISION = 1
+_REVISION = 2
 """Raise this when a release should rebuild every output although its model is the same."""
 
 

@@ -9,11 +9,11 @@ from spritewright.stages.grid import Axis, Grid
 from spritewright.stages.samples import sample_cells
 from spritewright_train.image_buffer import exchange
 from spritewright_train.lessons.joint_paper import PaperJoint
-from spritewright_train.losses import discriminator_loss, generator_loss, margin_loss
+from spritewright_train.losses.adversarial import discriminator_loss, generator_loss, margin_loss
+from spritewright_train.losses.perceptual import PerceptualLoss
 from spritewright_train.networks.colors import stack_planes
 from spritewright_train.networks.compact_alias import CompactAliasNet
 from spritewright_train.networks.sampling import line_cells, to_samples
-from spritewright_train.perceptual import PerceptualLoss
 
 
 @pytest.fixture(autouse=True)

@@ -6,8 +6,7 @@ from pathlib import Path
 import numpy as np
 
 from spritewright.errors import SpritewrightError
-
-_SUFFIXES = {".png", ".jpg", ".jpeg", ".webp", ".gif", ".bmp", ".tga", ".tif", ".tiff", ".svg"}
+from spritewright.formats.kinds import PICTURE_SUFFIXES
 
 
 class ArtFolders:
@@ -16,7 +15,7 @@ class ArtFolders:
     def __init__(self, folders: Sequence[Path]) -> None:
         sources: dict[Path, list[Path]] = {}
         for folder in folders:
-            files = [path for path in sorted(folder.rglob("*")) if path.suffix.lower() in _SUFFIXES]
+            files = [path for path in sorted(folder.rglob("[!.]*")) if _is_picture(path)]
             if not files:
                 raise SpritewrightError(f"{folder}: no pictures here; name a folder of art")
             for path in files:
@@ -44,3 +43,7 @@ class ArtFolders:
         """A random source, then a random file of it."""
         source = self.sources[rng.integers(len(self.sources))]
         return source[int(rng.integers(len(source)))]
+
+
+def _is_picture(path: Path) -> bool:
+    return path.suffix.lower() in PICTURE_SUFFIXES and path.is_file()

@@ -1,6 +1,5 @@
 """The Multi-cell Dataset of Section 4: squares of one size, whose cells are of several."""
 
-import io
 import math
 
 import numpy as np
@@ -8,7 +7,7 @@ from PIL import Image
 
 from spritewright.arrays import Rgba
 from spritewright_train.data.basic import BasicDataset, flattened, on_backdrop, resized
-from spritewright_train.data.wear import add_noise
+from spritewright_train.data.wear import add_noise, as_jpeg
 
 SMOOTHINGS = Image.Resampling.BILINEAR, Image.Resampling.BICUBIC, Image.Resampling.LANCZOS
 
@@ -33,9 +32,3 @@ def worn(picture: Rgba, rng: np.random.Generator) -> Rgba:
     if chance < 0.25:
         return as_jpeg(on_backdrop(picture, rng), int(rng.integers(55, 96)))
     return add_noise(picture, rng.uniform(1, 4), rng) if chance < 0.3 else picture
-
-
-def as_jpeg(opaque: Rgba, quality: int) -> Rgba:
-    jpeg = io.BytesIO()
-    Image.fromarray(opaque).convert("RGB").save(jpeg, "JPEG", quality=quality)
-    return np.array(Image.open(jpeg).convert("RGBA"))

@@ -17,11 +17,9 @@ def wear(image: Rgba, cell: float, rng: np.random.Generator) -> Rgba:
         picture = picture.convert("RGBa").filter(blur).convert("RGBA")
     elif focus < 0.17 and opaque:
         picture = picture.filter(ImageFilter.UnsharpMask(1, int(rng.integers(20, 70)), 0))
-    if rng.random() < 0.15 and opaque:
-        jpeg = io.BytesIO()
-        picture.convert("RGB").save(jpeg, "JPEG", quality=int(rng.integers(50, 95)))
-        picture = Image.open(jpeg).convert("RGBA")
     worn = np.array(picture)
+    if rng.random() < 0.15 and opaque:
+        worn = as_jpeg(worn, int(rng.integers(50, 95)))
     return add_noise(worn, rng.uniform(1, min(2.5 * cell, 12)), rng) if rng.random() < 0.3 else worn
 
 
@@ -31,3 +29,9 @@ def add_noise(image: Rgba, sigma: float, rng: np.random.Generator) -> Rgba:
     noisy = image.copy()
     noisy[..., :3] = (image[..., :3] + sigma * noise + 0.5).clip(0, 255)
     return noisy
+
+
+def as_jpeg(opaque: Rgba, quality: int) -> Rgba:
+    jpeg = io.BytesIO()
+    Image.fromarray(opaque).convert("RGB").save(jpeg, "JPEG", quality=quality)
+    return np.array(Image.open(jpeg).convert("RGBA"))

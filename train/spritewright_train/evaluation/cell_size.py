@@ -12,7 +12,7 @@ from spritewright.arrays import Rgba
 from spritewright.models.runtime import load_model
 from spritewright.stages.cell_size import cell_size_odds
 from spritewright_train.data.basic import BasicDataset, on_backdrop, read_cells
-from spritewright_train.data.multi_cell import as_jpeg
+from spritewright_train.data.wear import as_jpeg
 
 _LARGEST = 128  # cells of a sheet that are enlarged; more would only cost time
 

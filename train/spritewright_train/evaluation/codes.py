@@ -15,7 +15,7 @@ from spritewright.errors import SpritewrightError
 from spritewright_train.data.art import ArtFolders
 from spritewright_train.data.basic import BasicDataset, busy_crop, flattened
 from spritewright_train.data.multi_cell import multi_cell
-from spritewright_train.data.pair_batches import CELL_SIZES
+from spritewright_train.data.pairs.batches import CELL_SIZES
 from spritewright_train.data.smooth_art import read_smooth
 from spritewright_train.lessons.joint import JointLesson
 from spritewright_train.lessons.joint_paper import PaperJoint

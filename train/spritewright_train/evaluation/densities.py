@@ -29,7 +29,7 @@ def ink_growth(folders: Sequence[Path], model: Path | None, count: int) -> dict[
     for path in ArtFolders(folders).shuffled[:count]:
         picture = read_smooth(path, SIDE)
         sketches = (spritewright.sketch(picture, density=d, model=model) for d in _SLIDER.tolist())
-        inks = 255.0 - np.stack([sketch.convert("L") for sketch in sketches])
+        inks = 255.0 - np.stack([np.asarray(sketch.convert("L")) for sketch in sketches])
         totals = inks.sum((1, 2))
         rising.append((np.diff(totals) > 0).all())
         straight.append(_r_squared(_SLIDER, totals))

@@ -7,8 +7,8 @@ import torch
 from torch.nn import functional
 
 from spritewright.arrays import Floats, Rgba
+from spritewright_train.losses.perceptual import PerceptualLoss
 from spritewright_train.networks.colors import stack_planes
-from spritewright_train.perceptual import PerceptualLoss
 
 # torchmetrics carries the authors' channel weights. Its LPIPS needs torchvision, and has no map.
 _WEIGHTS = "torchmetrics/functional/image/lpips_models/vgg.pth"

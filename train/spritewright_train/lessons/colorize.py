@@ -10,18 +10,17 @@ from torch.nn import functional
 
 from spritewright.arrays import Rgba
 from spritewright.stages.sketch.density import DENSEST, SPARSEST, crisp
-from spritewright_train.data.colorize_batches import draw_batch, key_inks
-from spritewright_train.data.sketched_art import SketchedArt
-from spritewright_train.lessons.dealias import PAPER_BETAS
-from spritewright_train.lessons.lesson import Batch, Lesson, Product, Settings, Step
+from spritewright_train.data.sketches.batches import draw_batch, key_inks
+from spritewright_train.data.sketches.sketched_art import SketchedArt
+from spritewright_train.lessons.lesson import PAPER_BETAS, Batch, Lesson, Product, Settings, Step
 from spritewright_train.lessons.sketch import sketch_generator
-from spritewright_train.losses import discriminator_loss, generator_loss
-from spritewright_train.matching_losses import matching_losses
+from spritewright_train.losses.adversarial import discriminator_loss, generator_loss
+from spritewright_train.losses.matching import matching_losses
+from spritewright_train.losses.perceptual import PerceptualLoss
 from spritewright_train.muon import muon_and_adam
 from spritewright_train.networks.colors import ink_planes, to_pictures
 from spritewright_train.networks.compact_mdtn import CompactMDTN
 from spritewright_train.networks.mdtn import MDTN, MultiScaleCritic
-from spritewright_train.perceptual import PerceptualLoss
 from spritewright_train.products import colorize_product
 from spritewright_train.sheets import contact_sheet
 
@@ -51,8 +50,9 @@ class ColorizeSettings(Settings):
 
 
 class ColorizeLesson(Lesson[ColorizeSettings]):
+    _made: Tensor
     presets: ClassVar[dict[str, Any]] = {
-        "compact": ColorizeSettings(steps=13_000, batch=4, rate=3e-3),
+        "compact": ColorizeSettings(steps=6000, batch=4, rate=3e-3),
         # 40 epochs of 30,000 pictures. The paper gives no weights; these are pix2pixHD's.
         "paper": ColorizeSettings(
             preset="paper",

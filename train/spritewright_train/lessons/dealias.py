@@ -12,17 +12,22 @@ from torch.nn import functional
 from spritewright.arrays import Rgba
 from spritewright_train.data.aliasing import aliasing_pair
 from spritewright_train.data.basic import BasicDataset
-from spritewright_train.lessons.lesson import Batch, Lesson, Product, Settings, Step
-from spritewright_train.losses import discriminator_loss, generator_loss
+from spritewright_train.lessons.lesson import (
+    PAPER_BETAS,
+    PAPER_GRADIENT,
+    Batch,
+    Lesson,
+    Product,
+    Settings,
+    Step,
+)
+from spritewright_train.losses.adversarial import discriminator_loss, generator_loss
+from spritewright_train.losses.perceptual import PerceptualLoss
 from spritewright_train.networks.colors import stack_planes, to_pictures
 from spritewright_train.networks.critics import PatchGAN
 from spritewright_train.networks.translator import Translator
-from spritewright_train.perceptual import PerceptualLoss
 from spritewright_train.products import paper_product
 from spritewright_train.sheets import contact_sheet
-
-PAPER_BETAS = 0.5, 0.999
-PAPER_GRADIENT = 1000.0  # the paper does not clip; this only catches what flat pictures cause
 
 
 @dataclass(frozen=True, kw_only=True)

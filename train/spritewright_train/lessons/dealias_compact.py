@@ -13,18 +13,18 @@ from torch import Tensor
 
 from spritewright_train.data.aliasing import cell_aliasing_pair, reduction
 from spritewright_train.data.basic import resized
-from spritewright_train.data.pair_batches import PairBatches
-from spritewright_train.data.pairs import CELLS
+from spritewright_train.data.pairs.batches import PairBatches
+from spritewright_train.data.pairs.drawing import CELLS
 from spritewright_train.data.pixelized import PixelizedArt
 from spritewright_train.lessons.dealias import DealiasLesson, DealiasSettings
 from spritewright_train.lessons.lesson import Batch, Product
 from spritewright_train.lessons.paired import PairedSettings
+from spritewright_train.losses.paired import paired_loss
 from spritewright_train.muon import muon_and_adam
 from spritewright_train.networks.colors import stack_planes
 from spritewright_train.networks.compact_alias import CompactAliasNet
 from spritewright_train.networks.critics import PatchGAN
 from spritewright_train.networks.sampling import averages
-from spritewright_train.paired_loss import paired_loss
 from spritewright_train.products import compact_product
 
 _CRISP_SHARE = 0.15

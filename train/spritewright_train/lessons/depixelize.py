@@ -12,8 +12,7 @@ from spritewright.arrays import Rgba
 from spritewright.stages.samples import SIDE
 from spritewright_train.data.basic import BasicDataset, on_backdrop
 from spritewright_train.data.pixelized import PixelizedArt
-from spritewright_train.lessons.dealias import PAPER_BETAS
-from spritewright_train.lessons.lesson import Batch, Lesson, Product, Settings, Step
+from spritewright_train.lessons.lesson import PAPER_BETAS, Batch, Lesson, Product, Settings, Step
 from spritewright_train.muon import muon_and_adam
 from spritewright_train.networks.colors import stack_planes, to_pictures
 from spritewright_train.networks.compact_p2i import CompactP2INet

@@ -9,11 +9,11 @@ from torch import Tensor, nn
 from torch.nn.functional import l1_loss
 
 from spritewright.arrays import Rgba
-from spritewright_train.data.pair_batches import CELL_SIZES
+from spritewright_train.data.pairs.batches import CELL_SIZES
 from spritewright_train.image_buffer import exchange
 from spritewright_train.lessons.cell_size import structure_extractor
 from spritewright_train.lessons.lesson import Batch, Lesson, Settings, Step
-from spritewright_train.losses import discriminator_loss, generator_loss
+from spritewright_train.losses.adversarial import discriminator_loss, generator_loss
 from spritewright_train.networks.colors import to_pictures
 from spritewright_train.networks.critics import PatchGAN
 from spritewright_train.networks.csenc import CSEnc, OneHotCode, to_grey

@@ -16,12 +16,13 @@ from spritewright.stages.grid import Axis, Grid
 from spritewright.stages.samples import SIDE, sample_cells
 from spritewright_train.data.basic import BasicDataset, busy_crop, on_backdrop
 from spritewright_train.data.multi_cell import multi_cell
-from spritewright_train.data.pair_batches import CELL_SIZES, PairBatches
+from spritewright_train.data.pairs.batches import CELL_SIZES, PairBatches
 from spritewright_train.data.smooth_art import SmoothArt
-from spritewright_train.lessons.dealias import PAPER_BETAS
 from spritewright_train.lessons.joint import JointLesson, JointSettings
-from spritewright_train.lessons.lesson import Batch, Product, Step
-from spritewright_train.lessons.paired import PairedSettings, compact_pixelizer
+from spritewright_train.lessons.lesson import PAPER_BETAS, Batch, Product, Step
+from spritewright_train.lessons.paired import PairedSettings
+from spritewright_train.losses.paired import paired_loss, wrong_cells
+from spritewright_train.losses.pictures import ink_loss, speckle_loss, tone_loss
 from spritewright_train.muon import muon_and_adam
 from spritewright_train.networks.colors import stack_planes, to_planes, to_rgba
 from spritewright_train.networks.compact_alias import CompactAliasNet
@@ -29,9 +30,7 @@ from spritewright_train.networks.compact_i2p import Candidates, CompactI2PNet
 from spritewright_train.networks.compact_p2i import CompactP2INet
 from spritewright_train.networks.critics import PatchGAN
 from spritewright_train.networks.sampling import averages, line_cells, to_samples
-from spritewright_train.paired_loss import paired_loss, wrong_cells
-from spritewright_train.picture_losses import ink_loss, speckle_loss, tone_loss
-from spritewright_train.products import compact_product
+from spritewright_train.products import compact_pixelizer, compact_product
 
 _CELLS = 16  # along the side of an unpaired crop
 _CRITIC_RATE = 4e-4

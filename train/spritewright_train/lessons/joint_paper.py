@@ -10,12 +10,11 @@ from torch.nn.functional import cross_entropy, l1_loss
 
 from spritewright_train.data.basic import BasicDataset, flattened
 from spritewright_train.data.multi_cell import multi_cell
-from spritewright_train.data.pair_batches import CELL_SIZES
+from spritewright_train.data.pairs.batches import CELL_SIZES
 from spritewright_train.data.smooth_art import SmoothArt
-from spritewright_train.lessons.dealias import PAPER_BETAS, PAPER_GRADIENT
 from spritewright_train.lessons.joint import JointLesson, JointSettings
-from spritewright_train.lessons.lesson import Batch, Product, Step
-from spritewright_train.losses import margin_loss
+from spritewright_train.lessons.lesson import PAPER_BETAS, PAPER_GRADIENT, Batch, Product, Step
+from spritewright_train.losses.adversarial import margin_loss
 from spritewright_train.networks.colors import stack_planes
 from spritewright_train.networks.critics import NumEnc, PatchGAN
 from spritewright_train.networks.translator import I2PNet, Translator

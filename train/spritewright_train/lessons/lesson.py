@@ -13,6 +13,9 @@ from spritewright.models.manifest import Manifest
 
 Batch: TypeAlias = dict[str, Tensor]
 
+PAPER_BETAS = 0.5, 0.999
+PAPER_GRADIENT = 1000.0  # the papers do not clip; this only catches what flat pictures cause
+
 
 @dataclass(frozen=True, kw_only=True)
 class Settings:

@@ -11,10 +11,9 @@ from torch.nn import functional
 from spritewright.arrays import Rgba
 from spritewright.stages.sketch.density import SOFTNESS
 from spritewright_train.data.basic import busy_crop, turned
-from spritewright_train.data.key_sketches import KEYS
-from spritewright_train.data.sketched_art import SketchedArt
-from spritewright_train.lessons.dealias import PAPER_BETAS
-from spritewright_train.lessons.lesson import Batch, Lesson, Product, Settings, Step
+from spritewright_train.data.sketches.key_sketches import KEYS
+from spritewright_train.data.sketches.sketched_art import SketchedArt
+from spritewright_train.lessons.lesson import PAPER_BETAS, Batch, Lesson, Product, Settings, Step
 from spritewright_train.muon import muon_and_adam
 from spritewright_train.networks.colors import ink_planes, to_pictures
 from spritewright_train.networks.mdsg import MDSG, CompactMDSG, DensityEncoder

@@ -78,11 +78,11 @@ class CompactMDSG(nn.Module):
     def lines(self, planes: Tensor) -> Tensor:
         """(batch, 2, rows, columns): the ink and its onset. Sides are multiples of 4."""
         # Filters that sum to nothing see steps alone, and the tanh lets faint ones count too.
-        filters = self.stem.weight
-        steps = 16 * (filters - filters.mean((2, 3), True))
-        filters = torch.cat([steps[:-2], filters[-2:]])
+        weight, bias = self.stem.parameters()
+        steps = 16 * (weight - weight.mean((2, 3), True))
+        filters = torch.cat([steps[:-2], weight[-2:]])
         with torch.autocast(planes.device.type, enabled=False):
-            seen = functional.conv2d(planes, filters, self.stem.bias / 4, 2, 1).tanh()
+            seen = functional.conv2d(planes, filters, bias / 4, 2, 1).tanh()
         near = self.near(seen).relu()
         joined = self.join((near + doubled(self.far(near))).relu()).relu()
         return functional.pixel_shuffle(self.head(joined + seen).float().sigmoid(), 2)

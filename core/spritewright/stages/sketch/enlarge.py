@@ -18,10 +18,10 @@ def enlarged(planes: Floats, laid: Image.Image, lines: Image.Image, canvas: Canv
     detail which the lines lost in shrinking makes the enlarged picture as sharp as they are.
     """
 
-    def mean(values: Floats) -> Floats:
+    def mean(values: np.ndarray) -> np.ndarray:
         return np.asarray(ndimage.uniform_filter(values, _WINDOW))
 
-    def lifted(values: Floats) -> np.ndarray:
+    def lifted(values: np.ndarray) -> np.ndarray:
         levels = Image.fromarray((values + 0.5).clip(0, 255).astype(np.uint8))
         return np.asarray(canvas.lift(levels, lines.size))
 

@@ -4,7 +4,7 @@ import numpy as np
 from PIL import Image
 from scipy import ndimage
 
-from spritewright.arrays import Floats, Ink, Rgba
+from spritewright.arrays import Floats, Ink, Mask, Rgba
 from spritewright.stages.sketch.backdrop import backdrop_color
 
 _PATCHES = 12  # along the longer side: the paper's shade may differ from one to the next
@@ -28,7 +28,7 @@ def read_ink(sketch: Rgba) -> Ink:
     if not marks.any():
         return np.zeros(light.shape, np.uint8)
     full = np.quantile(depth[marks], 0.7 if grain else 0.9)
-    ink = ((depth - floor) * (255 / (full - floor)) + 0.5).clip(0, 255).astype(np.uint8)
+    ink: Ink = ((depth - floor) * (255 / (full - floor)) + 0.5).clip(0, 255).astype(np.uint8)
     return ink * _not_dirt(ink) if grain else ink
 
 
@@ -64,7 +64,7 @@ def _paper(light: Floats) -> Floats:
     return np.asarray(Image.fromarray(shade).resize(picture.size, Image.Resampling.BILINEAR))
 
 
-def _not_dirt(ink: Ink) -> Ink:
+def _not_dirt(ink: Ink) -> Mask:
     marks, _ = ndimage.label(ink > 0, np.ones((3, 3)))
     amounts = np.bincount(marks.ravel(), ink.ravel()) / 255
-    return np.asarray(amounts > max(2, (_SPECK * max(ink.shape)) ** 2))[marks]
+    return np.asarray(amounts[marks] > max(2, (_SPECK * max(ink.shape)) ** 2))

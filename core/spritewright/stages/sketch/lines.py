@@ -46,5 +46,6 @@ def premultiplied(picture: Rgba) -> Rgba:
 
 def on_paper(ink: Ink, transparent: bool) -> Rgba:
     """Black lines, on white or on nothing."""
-    full, none = (np.full_like(ink, level) for level in (255, 0))
-    return np.dstack([none, none, none, ink] if transparent else [~ink, ~ink, ~ink, full])
+    # As little-endian words, alpha is the highest byte.
+    words = ink * np.uint32(1 << 24) if transparent else ~(ink * np.uint32(0x010101))
+    return np.asarray(words, "<u4")[..., None].view(np.uint8)

@@ -26,8 +26,11 @@ class Aligner(nn.Module):
         flow, sureness = resized(flow, seen), resized(sureness, seen)
         per_pixel = 2 / sketch.shape[2]
         creases = [(blurred(flow, size) - flow) / per_pixel for size in (3, 7)]
-        softer = (blurred(functional.avg_pool2d(each, 2), 3) for each in (sketch, laid))
-        hints = _slip(blurred(sketch[:, :1], 3), blurred(laid[:, :1], 3), 4), _slip(*softer, 2)
+        wanted, found = (blurred(functional.avg_pool2d(each, 2), 3) for each in (sketch, laid))
+        hints = (
+            _slip(blurred(sketch[:, :1], 3), blurred(laid[:, :1], 3), 4),
+            _slip(wanted, found, 2),
+        )
         told = [*hints, *((crease / 3).tanh() * 2 for crease in creases), sureness, 1 - sureness]
         plan = self.head(self.body(seen + self.hints(torch.cat(told, 1)))).float()
         nudge, smooth, smoother, trust = plan.split([2, 1, 1, 1], 1)

@@ -59,11 +59,13 @@ def _choices(
     apart = (laid - flat).abs().sum(1, True)
     alike = (trust * paper + 0.01) / (1 + (apart / 0.25).square().square())
     shaded = (flat + _spread(laid - flat, alike * figure + 1e-6) * figure).clamp(0.0, 1.0)
-    lines = _spread(laid, (laid_ink * laid[:, 3:]).square() + 1e-6)
     darkest = [_darkest(shaded, 5), _darkest(laid, 3), _darkest(laid, 7)]
-    solid = lines / lines[:, 3:].clamp(min=0.05)
-    choices = [laid, flat, shaded, *darkest, solid, torch.zeros_like(laid)]
-    told = [_light(each) - _light(flat) for each in (laid, *darkest, solid)]
+    pen, outlined = _pen(laid, laid_ink, darkest[0])
+    # Clear on the silhouette, to soften it. Further in it is black: a line must not be a hole.
+    nothing = torch.cat([0 * flat[:, :3], -functional.max_pool2d(-flat[:, 3:], 5, 1, 2)], 1)
+    choices = [laid, flat, shaded, *darkest, pen, nothing]
+    told = [_light(each) - _light(flat) for each in (laid, darkest[0], darkest[2], pen)]
+    told.insert(2, ink * outlined)
     told += [ink, inside - 0.5, laid_ink, trust - 0.5, agreement - 0.5, (4 * apart).tanh()]
     told += [_light(flat) - 0.5, strayed - 0.5, flat[:, 3:] - 0.5]
     return choices, 2 * torch.cat([*told, _sparseness(ink, laid_ink), _edits(ink, laid_ink)], 1)
@@ -84,6 +86,17 @@ def _vote(colors: Tensor, weights: Tensor, regions: Tensor) -> tuple[Tensor, Ten
         distances = (colors - sums[:, :4] / sums[:, 4:]).square().sum(1, True)
         sums = totals(weights / (1 + distances / tolerance**2).square())
     return sums[:, :4] / sums[:, 4:], sums[:, 4:] / everyone[:, 4:]
+
+
+def _pen(laid: Tensor, laid_ink: Tensor, beside: Tensor) -> tuple[Tensor, Tensor]:
+    """The colour of the reference's own lines, the nearest first, and how much it is outlined."""
+    lines = laid_ink * laid[:, 3:]
+    depth = (_light(beside) - _light(laid)).relu()
+    weights = (lines * (depth + 0.02)).square()
+    sums = blurred(functional.avg_pool2d(laid * weights, 4), 3)
+    sums = sums + 0.2 * sums.mean((2, 3), True)
+    share = (lines * (depth > 0.08)).sum((2, 3), True) / (lines.sum((2, 3), True) + 1)
+    return resized((sums + 1e-12) / (sums[:, 3:] + 1e-12), laid), 3 * share
 
 
 def _spread(values: Tensor, weights: Tensor) -> Tensor:

@@ -8,9 +8,9 @@ import torch
 
 from spritewright.arrays import Floats, Rgba
 from spritewright.stages.sketch.planes import reference_planes, sketch_planes
-from spritewright_train.data.handiwork import add_strokes, add_tuft, by_hand
-from spritewright_train.data.poses import Part, two_poses
-from spritewright_train.data.sketched_art import SketchedArt
+from spritewright_train.data.sketches.handiwork import add_strokes, add_tuft, by_hand
+from spritewright_train.data.sketches.poses import Part, two_poses
+from spritewright_train.data.sketches.sketched_art import SketchedArt
 from spritewright_train.lessons.lesson import Batch
 
 Sketcher: TypeAlias = Callable[[Rgba, np.random.Generator], Rgba]
@@ -45,7 +45,10 @@ def _example(
         add_tuft(target, rng)
     _frame(target)
     if rng.random() < 0.04:  # in use both ways round are tried, and each should do what it can
-        reference, places = reference[:, ::-1], places * [-1, 1] + [side - 1, 0]
+        reference, places = (
+            reference[:, ::-1],
+            np.dstack([side - 1 - places[..., 0], places[..., 1]]),
+        )
     shown = reference.clip(0, 255).astype(np.uint8)
     sketch = sketch_planes(by_hand(np.ascontiguousarray(target[..., 4]), rng))
     return {

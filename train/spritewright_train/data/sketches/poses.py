@@ -61,7 +61,7 @@ def two_poses(parts: list[Part], side: int, rng: np.random.Generator) -> Poses:
             gone = _Placing(rest.turn * 0.5, _point(0.15, rng))
             owners[1][_lay(reference, part, 1, (canvas - gone.middle) / gone.turn)] = -1
     pixels = (np.dstack([places.real, places.imag]) + 0.5) * side - 0.5
-    shown = cv2.remap(owners[1].astype(np.float32) + 1, pixels, None, cv2.INTER_NEAREST) - 1  # type: ignore[call-overload]
+    shown = cv2.remap(owners[1].astype(np.float32) + 1, pixels, None, cv2.INTER_NEAREST) - 1
     return Poses(target, reference, pixels, (owners[0] >= 0) & (shown == owners[0]))
 
 

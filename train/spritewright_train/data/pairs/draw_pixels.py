@@ -14,7 +14,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from spritewright.arrays import Floats, Mask
-from spritewright_train.data.shapes import Color, Dot, Fill, Points, Shape, Simplified, Stroke
+from spritewright_train.data.pairs.shapes import Color, Dot, Fill, Points, Shape, Simplified, Stroke
 
 _FINE = 12  # coverage is counted on this many points along a cell's side
 _NUDGES = np.array([1 + 1j, 1 - 1j, -1 + 1j, -1 - 1j]) / _FINE

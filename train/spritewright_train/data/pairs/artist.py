@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from spritewright_train.data.shapes import (
+from spritewright_train.data.pairs.shapes import (
     Color,
     Dot,
     Fill,

@@ -8,14 +8,13 @@ from multiprocessing import get_context
 import numpy as np
 from PIL import Image
 
-from spritewright.arrays import Rgba
-from spritewright.formats.read import read_image
 from spritewright.stages.grid import Axis, Grid
 from spritewright.stages.samples import SAMPLES, sample_cells
 from spritewright_train.data.art import ArtFolders
-from spritewright_train.data.draw_pixels import DRAWINGS, draw_pixels
-from spritewright_train.data.draw_smooth import draw_smooth
-from spritewright_train.data.scenes import random_scene
+from spritewright_train.data.basic import busy_crop, on_backdrop, read_cells
+from spritewright_train.data.pairs.draw_pixels import DRAWINGS, draw_pixels
+from spritewright_train.data.pairs.draw_smooth import draw_smooth
+from spritewright_train.data.pairs.scenes import random_scene
 from spritewright_train.data.smooth_pixel_art import smooth_pixel_art
 from spritewright_train.data.wear import wear
 
@@ -49,7 +48,7 @@ def make_pair(art: ArtFolders, real_share: float, seed: int, index: int) -> np.n
     pixels = round(cell * CELLS)
     axis = Axis(CELLS, pixels / CELLS)
     if rng.random() < real_share:
-        target = _crop_of(art, rng)
+        target = on_backdrop(busy_crop(read_cells(art.choose(rng)), CELLS, rng), rng, 0.4)
         smooth = Image.fromarray(smooth_pixel_art(target, rng))
         source = np.array(smooth.resize((pixels, pixels), Image.Resampling.HAMMING))
         targets, lines = np.array(Image.fromarray(target).convert("RGBa")), np.array(False)
@@ -60,16 +59,3 @@ def make_pair(art: ArtFolders, real_share: float, seed: int, index: int) -> np.n
         targets = np.round(drawings * 255)
     samples = sample_cells(wear(source, axis.step, rng), Grid(axis, axis))
     return np.array((axis.step, samples, targets, lines), PAIR)
-
-
-def _crop_of(art: ArtFolders, rng: np.random.Generator) -> Rgba:
-    """The busiest of a few crops of one picture, on transparency or on a plain colour."""
-    picture = Image.fromarray(read_image(art.choose(rng)))
-    crops = []
-    for _ in range(4):
-        x, y = (int(rng.integers(min(0, n - CELLS), max(0, n - CELLS) + 1)) for n in picture.size)
-        crops.append(picture.crop((x, y, x + CELLS, y + CELLS)))
-    backdrop = (*rng.integers(60, 256, 3).tolist(), 255) if rng.random() < 0.6 else (0, 0, 0, 0)
-    canvas = Image.new("RGBA", (CELLS, CELLS), backdrop)
-    canvas.alpha_composite(max(crops, key=Image.Image.entropy))
-    return np.array(canvas)

@@ -4,8 +4,8 @@ from collections.abc import Callable
 
 import numpy as np
 
-from spritewright_train.data.artist import THICKEST_LINE, Artist
-from spritewright_train.data.shapes import (
+from spritewright_train.data.pairs.artist import THICKEST_LINE, Artist
+from spritewright_train.data.pairs.shapes import (
     Fill,
     Shape,
     Simplified,

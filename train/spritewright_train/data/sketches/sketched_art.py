@@ -7,7 +7,7 @@ from spritewright.arrays import Rgba
 from spritewright_train.data.art import ArtFolders
 from spritewright_train.data.basic import busy_crop
 from spritewright_train.data.cache import cached
-from spritewright_train.data.key_sketches import key_sketches
+from spritewright_train.data.sketches.key_sketches import key_sketches
 from spritewright_train.data.smooth_art import illustrations, read_smooth
 from spritewright_train.lessons.lesson import Settings
 

@@ -7,7 +7,7 @@ import numpy as np
 
 from spritewright.arrays import Floats, Rgba
 from spritewright_train.data.basic import flattened
-from spritewright_train.data.line_drawing import coherent_lines, edge_tangent_flow
+from spritewright_train.data.sketches.line_drawing import coherent_lines, edge_tangent_flow
 
 KEYS = (0.2, 0.4, 0.6, 0.8)
 """The densities of the silhouette, of colour regions' borders, and of coarse and fine lines."""
@@ -79,4 +79,6 @@ def _new_strokes(lines: Floats, drawn: Floats, shortest: int) -> Floats:
     long = sizes[:, cv2.CC_STAT_AREA] >= shortest
     long[0] = False
     # Grown again, a stroke gets back its soft edge and meets the lines that it runs into.
-    return np.asarray(lines * cv2.dilate(long[strokes].view(np.uint8), _NEAR), np.float32)
+    return np.asarray(
+        lines * cv2.dilate(long[strokes.astype(np.intp)].view(np.uint8), _NEAR), np.float32
+    )

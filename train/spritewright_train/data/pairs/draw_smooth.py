@@ -7,7 +7,7 @@ import resvg_py
 from PIL import Image
 
 from spritewright.arrays import Rgba
-from spritewright_train.data.shapes import (
+from spritewright_train.data.pairs.shapes import (
     Color,
     Dot,
     Fill,

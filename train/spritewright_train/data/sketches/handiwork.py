@@ -5,6 +5,8 @@ import numpy as np
 
 from spritewright.arrays import Floats, Ink
 
+_NEAR = np.ones((3, 3), np.uint8)
+
 
 def add_strokes(picture: Floats, rng: np.random.Generator) -> None:
     """Draw dark curves on the figure in `picture` (RGBA and ink), as when a face is edited."""
@@ -17,7 +19,7 @@ def add_strokes(picture: Floats, rng: np.random.Generator) -> None:
         along = np.linspace(-1, 1, 12)[:, None]
         points = side / 2 + start + along * heading + along**2 * bend
         closed, width = rng.random() < 0.2, int(rng.choice([1, 1, 2]))
-        cv2.polylines(strokes, [np.int32(points * 16)], closed, 255, width, cv2.LINE_AA, 4)  # type: ignore[call-overload]
+        cv2.polylines(strokes, [(points * 16).astype(np.int32)], closed, 255, width, cv2.LINE_AA, 4)
     cover = strokes * picture[..., 3] / 255**2
     picture[..., :3] *= 1 - cover[..., None] * rng.uniform(0.6, 0.9)
     picture[..., 4] = np.maximum(picture[..., 4], 255 * cover)
@@ -35,8 +37,10 @@ def add_tuft(picture: Floats, rng: np.random.Generator) -> None:
     shape = cv2.fillPoly(np.zeros(picture.shape[:2], np.uint8), [corners.astype(np.int32)], (255,))
     cover = cv2.GaussianBlur(shape, (3, 3), 0.5) / np.float32(255)
     outer = np.maximum(cover, picture[..., 3] / 255)
-    line = (outer - cv2.erode(outer, np.ones((3, 3)))) * (cover > 0)
-    rim = picture[..., 3] * (picture[..., 4] > 128) * (cv2.erode(picture[..., 3], None) < 128) > 200  # type: ignore[call-overload]
+    line = (outer - cv2.erode(outer, _NEAR)) * (cover > 0)
+    rim = (
+        picture[..., 3] * (picture[..., 4] > 128) * (cv2.erode(picture[..., 3], _NEAR) < 128) > 200
+    )
     edge = np.median(picture[rim, :4], 0) if rim.any() else picture[y, x, :4]
     picture += cover[..., None] * (np.append(picture[y, x, :4], 0) - picture)
     picture += line[..., None] * (np.append(edge, 255) - picture)

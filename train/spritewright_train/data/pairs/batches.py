@@ -9,8 +9,8 @@ import torch
 from spritewright.stages.samples import SAMPLES, SIDE
 from spritewright_train.data.art import ArtFolders
 from spritewright_train.data.cache import cached
-from spritewright_train.data.mottle import mottle
-from spritewright_train.data.pairs import make_pairs
+from spritewright_train.data.pairs.drawing import make_pairs
+from spritewright_train.data.pairs.mottle import mottle
 from spritewright_train.lessons.lesson import Batch, Settings
 
 CELL_SIZES = range(2, 9)

@@ -9,10 +9,10 @@ from torch import Tensor
 from torch.nn import functional
 
 from spritewright.stages.samples import SIDE
+from spritewright_train.losses.paired import color_error
 from spritewright_train.networks.compact_i2p import Candidates
 from spritewright_train.networks.neighbourhood import deviations
 from spritewright_train.networks.sampling import closed, line_cells
-from spritewright_train.paired_loss import color_error
 
 _AFAR = 5  # cells along the side of the square whose tone is compared
 _ONE_LINE = 0.13  # how far one widened line moves that tone
