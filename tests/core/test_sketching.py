@@ -153,3 +153,10 @@ def test_a_small_or_a_large_sketch_is_coloured_at_its_own_size(zoom):
 def test_colour_that_is_blocked_in_gives_way_to_the_reference():
     painted = spritewright.colorize(doll("green", "purple", 10), reference=doll(RED, BLUE))
     assert np.abs(np.array(painted)[[55, 140], 80, :3] - np.array([RED, BLUE])).max() < 20
+
+
+def test_a_portrait_takes_the_colours_of_a_whole_figure(repository):
+    lines = read_svg(repository / "examples/knight-sketch.svg").draw((512, 512))[:275, 100:400]
+    painted = spritewright.colorize(lines, reference=repository / "examples/knight.svg")
+    assert np.abs(np.subtract(painted.getpixel((165, 140))[:3], (238, 127, 45))).max() < 30
+    assert np.abs(np.subtract(painted.getpixel((85, 225))[:3], (255, 243, 220))).max() < 30

@@ -88,3 +88,13 @@ def test_modulation_is_eq_1_for_one_code_and_for_one_each():
         expected = torch.nn.functional.conv2d(features, weight, padding=1)[index]
         assert torch.allclose(conv(features, 3 * code)[index], expected, atol=1e-5)
         assert torch.allclose(conv(features, codes)[index], expected, atol=1e-5)
+
+
+def test_a_run_from_before_a_setting_existed_still_resumes(fit):
+    paused = fit("paired", "paired-older", "--stop-at", 1, **SMALL)
+    record = json.loads((paused / "settings.json").read_text())
+    del record["settings"]["real_share"]
+    (paused / "settings.json").write_text(json.dumps(record))
+    before = (paused / "weights.safetensors").read_bytes()
+    fit("paired", "paired-older", **SMALL)
+    assert (paused / "weights.safetensors").read_bytes() != before

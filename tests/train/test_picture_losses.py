@@ -1,6 +1,6 @@
 import torch
 
-from spritewright_train.losses.pictures import ink_loss, speckle_loss, tone_loss
+from spritewright_train.losses.pictures import fray_loss, ink_loss, speckle_loss, tone_loss
 from spritewright_train.networks.compact_i2p import Candidates
 
 BLACK, WHITE = torch.tensor([0.0, 0, 0, 1]), torch.ones(4)
@@ -46,3 +46,11 @@ def test_tone_moves_only_choices_on_lines_and_speckle_only_colours():
     speckle_loss(drawn).backward()
     assert drawn.logits.grad is None
     assert (drawn.colors.grad[0, 0, :3, 4, 4] < 0).all()
+
+
+def test_an_edge_through_a_row_may_take_either_side_but_only_one():
+    smooth = paper_with_lines(*range(14))
+    assert max(fray_loss(inking(*range(rows)), smooth) for rows in (3, 4)) < 0.001
+    frayed = inking(*range(4))
+    frayed.logits.data[..., 3, ::2] *= -1
+    assert fray_loss(frayed, smooth) > 0.1

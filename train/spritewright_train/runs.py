@@ -27,13 +27,25 @@ class Run:
         """Record the settings, or check that they are those of the run being resumed."""
         name = next(name for name, kinds in LESSONS.items() if type(lesson) in kinds)
         record = {"format": FORMAT, "lesson": name, "settings": asdict(lesson.settings)}
-        if (self.folder / WEIGHTS).exists() and self._record() != json.loads(json.dumps(record)):
-            raise SpritewrightError(
-                f"{self.folder} holds a run with other settings; repeat them to resume it,"
-                " or name a new folder and start from this one with --from"
-            )
+        if (self.folder / WEIGHTS).exists():
+            self._check_same(json.loads(json.dumps(record)))
         self.folder.mkdir(parents=True, exist_ok=True)
         write_atomically(self.folder / SETTINGS, json.dumps(record, indent=2).encode() + b"\n")
+
+    def _check_same(self, record: dict[str, Any]) -> None:
+        """A setting that is newer than the run is no difference."""
+        stored = self._record()
+        changed = [
+            f"{name}={json.dumps(value)}"
+            for name, value in stored["settings"].items()
+            if record["settings"].get(name) != value
+        ]
+        if changed or stored["lesson"] != record["lesson"]:
+            raise SpritewrightError(
+                f"{self.folder} holds a {stored['lesson']} run with other settings"
+                f" ({', '.join(changed)}); repeat them to resume it,"
+                " or name a new folder and start from this one with --from"
+            )
 
     def publish(self, folder: Path) -> None:
         """Copy out what others need to export this run or start `--from` it, and no paths."""

@@ -62,11 +62,7 @@ def test_tiles_do_not_show(model, examples, cell):
 
 @pytest.mark.parametrize("paper", [PAPER, (0, 0, 0, 0)])
 @pytest.mark.parametrize(("cell", "width"), [(3, 0.6), (4, 0.4), (8, 0.3), (16, 0.15), (8, 0.9)])
-def test_rings_come_out_closed_one_cell_thick_and_in_their_colour(
-    request, convert, cell, width, paper
-):
-    if width < 0.2 and paper == PAPER:
-        request.applymarker(pytest.mark.xfail(reason="only 7 of 10 close: see the model's card"))
+def test_rings_come_out_closed_one_cell_thick_and_in_their_colour(convert, cell, width, paper):
     good = 0
     for x, y, across, down in np.random.default_rng(1).uniform(
         (2, 2, 12, 12), (4, 4, 18, 18), (10, 4)

@@ -22,7 +22,7 @@ from spritewright_train.lessons.joint import JointLesson, JointSettings
 from spritewright_train.lessons.lesson import PAPER_BETAS, Batch, Product, Step
 from spritewright_train.lessons.paired import PairedSettings
 from spritewright_train.losses.paired import paired_loss, wrong_cells
-from spritewright_train.losses.pictures import ink_loss, speckle_loss, tone_loss
+from spritewright_train.losses.pictures import fray_loss, ink_loss, speckle_loss, tone_loss
 from spritewright_train.muon import muon_and_adam
 from spritewright_train.networks.colors import stack_planes, to_planes, to_rgba
 from spritewright_train.networks.compact_alias import CompactAliasNet
@@ -35,15 +35,17 @@ from spritewright_train.products import compact_pixelizer, compact_product
 _CELLS = 16  # along the side of an unpaired crop
 _CRITIC_RATE = 4e-4
 _GENTLE = 0.1  # of the rate, for what only has to keep up: P2INet and the codes
+_MARGIN_SHARE = 0.3  # of the crops get a page's margin, whose edge halves a row of cells
 _REFERENCES = 150  # of each cell size, to fit CSEnc on
 
 
 @dataclass(frozen=True, kw_only=True)
 class CompactJointSettings(JointSettings, PairedSettings):
     paired: float = 1.0
-    tone: float = 7.5
-    ink: float = 2.6
-    speckle: float = 12.0
+    tone: float = 7.8
+    ink: float = 3.1
+    speckle: float = 14.0
+    fray: float = 2.0
     unpaired_batch: int = 5
     squares: int = 4000
     alias_width: int = 24
@@ -58,9 +60,9 @@ class CompactJoint(JointLesson[CompactJointSettings]):
     p2i: CompactP2INet
     presets: ClassVar[dict[str, Any]] = {
         "compact": CompactJointSettings(
-            steps=2200,
+            steps=2400,
             batch=8,
-            rate=6e-4,
+            rate=5e-4,
             line_weight=4.5,
             aliasnet=False,  # the pixelizer's card shows why
             adversarial=0.02,
@@ -170,6 +172,7 @@ class CompactJoint(JointLesson[CompactJointSettings]):
             "tone": settings.tone * tone_loss(self._drawn, smooth),
             "ink": settings.ink * ink_loss(self._drawn, smooth),
             "speckle": settings.speckle * speckle_loss(self._drawn),
+            "fray": settings.fray * fray_loss(self._drawn, smooth),
         }
         return Step(losses | anchor.losses, anchor.figures)
 
@@ -207,4 +210,8 @@ class _Both(nn.Module):
 
 def _sampled(square: Rgba, cell: int, rng: np.random.Generator) -> Rgba:
     axis = Axis(_CELLS, cell)
-    return sample_cells(busy_crop(square, _CELLS * cell, rng), Grid(axis, axis))
+    crop = busy_crop(square, _CELLS * cell, rng)
+    if rng.random() < _MARGIN_SHARE:
+        margin = int(rng.integers(4)) * cell + cell // 2
+        np.rot90(crop, rng.integers(4))[:margin] = *[rng.choice([0, 255, 255, 200])] * 3, 255
+    return sample_cells(crop, Grid(axis, axis))

@@ -25,11 +25,11 @@ class PairedSettings(Settings):
     blocks: int = 4
     pairs: int = 16_000
     real_share: float = 0.12
-    line_weight: float = 2.0
+    line_weight: float = 3.0
 
 
 class PairedLesson(Lesson[PairedSettings]):
-    presets: ClassVar[dict[str, Any]] = {"compact": PairedSettings(steps=40_000, rate=4e-3)}
+    presets: ClassVar[dict[str, Any]] = {"compact": PairedSettings(steps=100_000, rate=4e-3)}
 
     def __init__(self, settings: PairedSettings) -> None:
         super().__init__(settings)

@@ -18,6 +18,7 @@ _AFAR = 5  # cells along the side of the square whose tone is compared
 _ONE_LINE = 0.13  # how far one widened line moves that tone
 _PLAIN_SHARE = 0.6  # of the error that counts even below that
 _DEEP = 0.22  # a line this much darker than its surroundings is ink, and not just shading
+_STRAIGHT = 0.25  # of an edge's contrast: the most that texture changes it from cell to cell
 _SPECK = 0.06  # the contrast above which a lone cell is a feature, such as an eye
 
 
@@ -67,6 +68,27 @@ def speckle_loss(drawn: Candidates) -> Tensor:
     art = Candidates(drawn.colors, drawn.logits.detach()).chosen()
     gaps = deviations(art).abs().mean(2).topk(2, 1, largest=False).values
     return (gaps / (gaps + _SPECK)).mean() * _SPECK
+
+
+def fray_loss(drawn: Candidates, smooth: Tensor) -> Tensor:
+    """Two neighbours that the same straight edge crosses should take the same side of it."""
+    blocks = functional.pixel_unshuffle(_over_white(smooth)[:, None], SIDE)
+    planes = blocks, _over_white(drawn.colors.detach()), drawn.logits.softmax(1)
+    return _frays(*planes) + _frays(*(plane.mT for plane in planes))
+
+
+def _frays(blocks: Tensor, lights: Tensor, odds: Tensor) -> Tensor:
+    """`fray_loss` for each cell and the one to its right."""
+    left, right = blocks[..., :-1], blocks[..., 1:]
+    contrast = left.amax(1) - left.amin(1)
+    # A slanting edge changes one row of samples a lot, and it has to step somewhere.
+    alike = ((left - right).abs().amax(1) < _STRAIGHT * contrast) & (contrast > _SPECK)
+    apart = (lights[:, :, None, :, :-1] - lights[:, None, :, :, 1:]).abs() > contrast[
+        :, None, None
+    ] / 2
+    return torch.mean(
+        (odds[:, :, None, :, :-1] * odds[:, None, :, :, 1:] * apart).sum((1, 2)) * alike
+    )
 
 
 def _over_white(planes: Tensor) -> Tensor:

@@ -37,6 +37,8 @@ class Painter(nn.Module):
         odds = (2 * plan[:, :-1]).clamp(-20.0, 20.0).exp()
         mixed = sum(color * odds[:, n : n + 1] for n, color in enumerate(choices))
         colors, alpha = (mixed / odds.sum(1, True)).split([3, 1], 1)
+        solid = torch.maximum(alpha, choices[-1][:, 3:])  # inside opaque regions
+        colors, alpha = colors * ((solid + 1e-4) / (alpha + 1e-4)), solid
         near_figure = functional.max_pool2d(sketch.amax(1, True), 3, 1, 1) > 0.1
         return torch.cat([colors * (2 * plan[:, -1:] + 4).sigmoid(), alpha], 1) * near_figure
 
@@ -62,7 +64,8 @@ def _choices(
     darkest = [_darkest(shaded, 5), _darkest(laid, 3), _darkest(laid, 7)]
     pen, outlined = _pen(laid, laid_ink, darkest[0])
     # Clear on the silhouette, to soften it. Further in it is black: a line must not be a hole.
-    nothing = torch.cat([0 * flat[:, :3], -functional.max_pool2d(-flat[:, 3:], 5, 1, 2)], 1)
+    opaque = (5 * torch.maximum(flat[:, 3:], ink) - 4).relu()
+    nothing = torch.cat([0 * flat[:, :3], -functional.max_pool2d(-opaque, 5, 1, 2)], 1)
     choices = [laid, flat, shaded, *darkest, pen, nothing]
     told = [_light(each) - _light(flat) for each in (laid, darkest[0], darkest[2], pen)]
     told.insert(2, ink * outlined)
