@@ -17,7 +17,7 @@ SIZE = 1280, 720
 
 
 def frame(bench: Bench) -> None:
-    logging.disable(logging.INFO)  # unfake turns it on for every library
+    logging.disable(logging.WARNING)  # the peers log into the table
     image = scene(bench, SIZE)
     ours = partial(spritewright.pixelize, image, device=bench.device)
     first = warm(partial(ours, colors=16), seconds=3)

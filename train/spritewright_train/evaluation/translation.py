@@ -24,7 +24,9 @@ _TILT, _RIPPLE = 12, 0.025  # of the warped copy: degrees either way, and a devi
 
 
 def figures(folders: Sequence[Path], count: int) -> list[Rgba]:
-    return [read_smooth(path, SIDE) for path in ArtFolders(folders).shuffled[:count]]
+    """A picture that is all haze has no inside to measure, and is left out."""
+    pictures = (read_smooth(path, SIDE) for path in ArtFolders(folders).shuffled[:count])
+    return [picture for picture in pictures if picture[..., 3].max() > 127]
 
 
 def recoloured(picture: Rgba, reference: Rgba, density: float, model: Path | None) -> Rgba:

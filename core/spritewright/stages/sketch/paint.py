@@ -80,7 +80,7 @@ class Colorist:
             if len(fits) == 2 and max(fits.values()) > _GOOD_FIT:
                 break
             fit = np.average(self._run(small, _View(share, mirrored))[4], weights=small[0] + 1e-6)
-            # A view that is further from the plain one must fit clearly better: a tie is no toss-up.
+            # Any view but the plain one must fit clearly better, so that a tie is no toss-up.
             fits[_View(share, mirrored)] = float(fit) * (1 - 0.03 * mirrored - 0.1 * (share < 1))
         return max(fits, key=fits.__getitem__)
 
