@@ -160,3 +160,10 @@ def test_a_portrait_takes_the_colours_of_a_whole_figure(repository):
     painted = spritewright.colorize(lines, reference=repository / "examples/knight.svg")
     assert np.abs(np.subtract(painted.getpixel((165, 140))[:3], (238, 127, 45))).max() < 30
     assert np.abs(np.subtract(painted.getpixel((85, 225))[:3], (255, 243, 220))).max() < 30
+
+
+@pytest.mark.filterwarnings("error")
+def test_a_reference_too_faint_to_have_lines_gives_a_faint_figure():
+    haze = Image.new("RGBA", (64, 64), (*BLUE, 3))
+    painted = spritewright.colorize(doll(), reference=haze, transparent=True)
+    assert painted.getpixel((75, 140))[3] < 10

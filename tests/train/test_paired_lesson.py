@@ -91,10 +91,10 @@ def test_modulation_is_eq_1_for_one_code_and_for_one_each():
 
 
 def test_a_run_from_before_a_setting_existed_still_resumes(fit):
-    paused = fit("paired", "paired-older", "--stop-at", 1, **SMALL)
+    paused = fit("paired", "paired-older", "--stop-at", 1, **SMALL | {"steps": 2})
     record = json.loads((paused / "settings.json").read_text())
     del record["settings"]["real_share"]
     (paused / "settings.json").write_text(json.dumps(record))
     before = (paused / "weights.safetensors").read_bytes()
-    fit("paired", "paired-older", **SMALL)
+    fit("paired", "paired-older", **SMALL | {"steps": 2})
     assert (paused / "weights.safetensors").read_bytes() != before

@@ -68,7 +68,7 @@ def _first_component(lesson: SketchLesson, path: Path) -> np.ndarray:
     crop = busy_crop(read_smooth(path, SIDE), lesson.settings.side, np.random.default_rng(0))
     ink, bottleneck = lesson.mdsg(stack_planes([crop]), _TRAINED[None])
     features = lesson.density_encoder(ink[0, :, None])[1] if bottleneck is None else bottleneck
-    component = np.linalg.svd((features - features.mean(0)).flatten(1), False)[0][:, 0]
+    component = np.linalg.svd((features - features.mean(0)).flatten(1).numpy(), False)[0][:, 0]
     return np.asarray(component * np.sign(component[-1] - component[0]) * len(component) ** 0.5)
 
 

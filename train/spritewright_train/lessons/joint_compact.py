@@ -213,5 +213,5 @@ def _sampled(square: Rgba, cell: int, rng: np.random.Generator) -> Rgba:
     crop = busy_crop(square, _CELLS * cell, rng)
     if rng.random() < _MARGIN_SHARE:
         margin = int(rng.integers(4)) * cell + cell // 2
-        np.rot90(crop, rng.integers(4))[:margin] = *[rng.choice([0, 255, 255, 200])] * 3, 255
+        np.rot90(crop, int(rng.integers(4)))[:margin] = *[rng.choice([0, 255, 255, 200])] * 3, 255
     return sample_cells(crop, Grid(axis, axis))

@@ -95,11 +95,12 @@ def _pen(laid: Tensor, laid_ink: Tensor, beside: Tensor) -> tuple[Tensor, Tensor
     """The colour of the reference's own lines, the nearest first, and how much it is outlined."""
     lines = laid_ink * laid[:, 3:]
     depth = (_light(beside) - _light(laid)).relu()
-    weights = (lines * (depth + 0.02)).square()
+    # Scaled up, since the exporter drops any added constant under 1e-8.
+    weights = (1000 * lines * (depth + 0.02)).square()
     sums = blurred(functional.avg_pool2d(laid * weights, 4), 3)
     sums = sums + 0.2 * sums.mean((2, 3), True)
     share = (lines * (depth > 0.08)).sum((2, 3), True) / (lines.sum((2, 3), True) + 1)
-    return resized((sums + 1e-12) / (sums[:, 3:] + 1e-12), laid), 3 * share
+    return resized((sums + 1e-6) / (sums[:, 3:] + 1e-6), laid), 3 * share
 
 
 def _spread(values: Tensor, weights: Tensor) -> Tensor:
