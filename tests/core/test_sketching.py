@@ -2,6 +2,7 @@
 
 import subprocess
 import sys
+import weakref
 
 import numpy as np
 import pytest
@@ -11,6 +12,8 @@ from scipy import ndimage
 import spritewright
 from spritewright.formats.svg import read_svg
 from spritewright.models.manifest import SHIPPED
+from spritewright.models.runtime import load_model
+from spritewright.stages.sketch.paint import Colorist
 
 RED, BLUE = (220, 50, 40), (40, 80, 210)
 
@@ -167,3 +170,12 @@ def test_a_reference_too_faint_to_have_lines_gives_a_faint_figure():
     haze = Image.new("RGBA", (64, 64), (*BLUE, 3))
     painted = spritewright.colorize(doll(), reference=haze, transparent=True)
     assert painted.getpixel((75, 140))[3] < 10
+
+
+def test_a_colorist_is_freed_as_soon_as_it_is_dropped():
+    models = (load_model(task, None, "cpu") for task in ("sketch", "colorize"))
+    colorist = Colorist(np.asarray(doll(RED, BLUE)), *models)
+    colorist.paint(np.asarray(doll()), transparent=True)
+    watcher = weakref.ref(colorist)
+    del colorist
+    assert watcher() is None

@@ -1,13 +1,13 @@
 """MDTN's step: a sketch, coloured like a reference."""
 
-import functools
+from functools import lru_cache, partial
 from itertools import product
 from typing import NamedTuple
 
 import numpy as np
 from PIL import Image
 
-from spritewright.arrays import Floats, Ink, Rgba
+from spritewright.arrays import Floats, Ink, Mask, Rgba
 from spritewright.errors import SpritewrightError
 from spritewright.models.runtime import Model
 from spritewright.stages.sketch.backdrop import backdrop_color, cut_out
@@ -38,12 +38,13 @@ class Colorist:
         figure = cut_out(reference)
         if not figure[..., 3].any():
             raise SpritewrightError("The reference is wholly transparent: give a coloured picture.")
-        self._figure, self._mdsg, self._mdtn = Image.fromarray(figure).convert("RGBa"), mdsg, mdtn
-        self._shape = figure[..., 3] > figure[..., 3].max() // 8
-        self._is_scene = bool(self._shape.all())
+        shape = figure[..., 3] > figure[..., 3].max() // 8
+        self._mdsg, self._mdtn, self._is_scene = mdsg, mdtn, bool(shape.all())
         backdrop = backdrop_color(reference)
         self._backdrop = "white" if backdrop is None else tuple(backdrop.tolist())
-        self._planes = functools.lru_cache(maxsize=8)(self._reference_planes)
+        # Not a method's cache: that cycle would keep each call's planes until a full collection.
+        planes = partial(_reference_planes, Image.fromarray(figure).convert("RGBa"), shape, mdsg)
+        self._planes = lru_cache(maxsize=8)(planes)
 
     def paint(self, sketch: Rgba, transparent: bool) -> Rgba:
         """A picture of the sketch's size: the figure alone, or on the reference's backdrop."""
@@ -89,12 +90,15 @@ class Colorist:
         result: Floats = self._mdtn.run(np.concatenate([sketch, reference])[None])[0]
         return result
 
-    def _reference_planes(self, side: int, share: float) -> Floats:
-        rows = np.flatnonzero(self._shape.any(1))
-        bottom = rows[0] + 1 + round(share * np.ptp(rows))
-        figure = self._figure.crop((0, 0, self._figure.width, bottom))
-        pixels = np.asarray(Canvas.around(self._shape[:bottom], side).lay(figure))
-        return reference_planes(pixels, trace(pixels, 1, self._mdsg))
+
+def _reference_planes(
+    figure: Image.Image, shape: Mask, mdsg: Model, side: int, share: float
+) -> Floats:
+    rows = np.flatnonzero(shape.any(1))
+    bottom = rows[0] + 1 + round(share * np.ptp(rows))
+    top = figure.crop((0, 0, figure.width, bottom))
+    pixels = np.asarray(Canvas.around(shape[:bottom], side).lay(top))
+    return reference_planes(pixels, trace(pixels, 1, mdsg))
 
 
 def _planes_of(lines: Image.Image) -> Floats:
