@@ -7,7 +7,7 @@ from spritewright.models.manifest import Manifest
 from spritewright.stages.samples import SAMPLES
 from spritewright_train.data.pairs.batches import CELL_SIZES
 from spritewright_train.lessons.lesson import Product
-from spritewright_train.networks.colors import to_planes, to_rgba
+from spritewright_train.networks.colors import to_bytes, to_planes, to_rgba
 from spritewright_train.networks.compact_i2p import CompactI2PNet
 from spritewright_train.networks.mdsg import MDSG, CompactMDSG
 
@@ -104,7 +104,7 @@ class _Onsets(nn.Module):
         self.mdsg = mdsg
 
     def forward(self, premultiplied: Tensor) -> Tensor:
-        return _bytes(self.mdsg.lines(premultiplied.permute(0, 3, 1, 2).float() / 255))
+        return to_bytes(self.mdsg.lines(premultiplied.permute(0, 3, 1, 2).float() / 255))
 
 
 class _Ink(nn.Module):
@@ -113,11 +113,7 @@ class _Ink(nn.Module):
         self.mdsg = mdsg
 
     def forward(self, masked: Tensor) -> Tensor:
-        return _bytes(self.mdsg.draw(masked.permute(0, 3, 1, 2).float() / 255)[0])
-
-
-def _bytes(planes: Tensor) -> Tensor:
-    return (planes * 255 + 0.5).to(torch.uint8)
+        return to_bytes(self.mdsg.draw(masked.permute(0, 3, 1, 2).float() / 255)[0])
 
 
 def sketch_product(mdsg: MDSG | CompactMDSG) -> Product:

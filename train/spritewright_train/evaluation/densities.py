@@ -10,6 +10,7 @@ from numpy.typing import ArrayLike
 
 import spritewright
 from spritewright.errors import SpritewrightError
+from spritewright.stages.sketch.density import DENSEST, SPARSEST
 from spritewright_train.data.art import ArtFolders
 from spritewright_train.data.basic import busy_crop
 from spritewright_train.data.smooth_art import read_smooth
@@ -20,7 +21,9 @@ from spritewright_train.sheets import write_plot
 
 SIDE = 256
 _SLIDER = np.linspace(0.1, 0.9, 9)
-_TRAINED = torch.linspace(0.2, 0.8, 13)  # twice as fine as Fig. 7, to show steps between the keys
+_TRAINED = torch.linspace(
+    SPARSEST, DENSEST, 13
+)  # twice as fine as Fig. 7, to show steps between the keys
 
 
 def ink_growth(folders: Sequence[Path], model: Path | None, count: int) -> dict[str, float]:

@@ -18,7 +18,7 @@ from spritewright_train.losses.adversarial import discriminator_loss, generator_
 from spritewright_train.losses.matching import matching_losses
 from spritewright_train.losses.perceptual import PerceptualLoss
 from spritewright_train.muon import muon_and_adam
-from spritewright_train.networks.colors import ink_planes, to_pictures
+from spritewright_train.networks.colors import ink_planes, to_bytes, to_pictures
 from spritewright_train.networks.compact_mdtn import CompactMDTN
 from spritewright_train.networks.mdtn import MDTN, MultiScaleCritic
 from spritewright_train.products import colorize_product
@@ -114,7 +114,7 @@ class ColorizeLesson(Lesson[ColorizeSettings]):
         planes = torch.from_numpy(padded).to(device).permute(2, 0, 1)[None] / 255
         densities = [SPARSEST + (DENSEST - SPARSEST) * rng.random() ** 0.6, DENSEST]
         inks = self.mdsg.eval()(planes, planes.new_tensor([densities])).ink[0, :, :height, :width]
-        return crisp((255 * inks + 0.5).byte().permute(1, 2, 0).cpu().numpy())
+        return crisp(to_bytes(inks).permute(1, 2, 0).cpu().numpy())
 
     def forward(self, phase: str, batch: Batch, progress: Tensor) -> Step:
         settings = self.settings

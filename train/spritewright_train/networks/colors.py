@@ -20,7 +20,12 @@ def to_rgba(planes: Tensor) -> Tensor:
     alpha = planes[:, 3:]
     color = planes[:, :3] / alpha.clamp(min=1e-3) * (alpha > 0.5 / 255).float()
     straight = torch.cat([color, alpha], 1).clamp(0.0, 1.0)
-    return (straight * 255 + 0.5).to(torch.uint8).permute(0, 2, 3, 1)
+    return to_bytes(straight).permute(0, 2, 3, 1)
+
+
+def to_bytes(values: Tensor) -> Tensor:
+    """From 0 to 1, rounded to 0 to 255."""
+    return (values * 255 + 0.5).to(torch.uint8)
 
 
 def stack_planes(pictures: Iterable[Rgba]) -> Tensor:

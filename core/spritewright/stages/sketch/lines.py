@@ -6,6 +6,7 @@ import numpy as np
 from PIL import Image
 
 from spritewright.arrays import Ink, Rgba
+from spritewright.color.codes import unpacked
 from spritewright.models.runtime import Model
 from spritewright.stages.sketch.backdrop import cut_out
 from spritewright.stages.sketch.density import reveal, trained_density
@@ -46,6 +47,4 @@ def premultiplied(picture: Rgba) -> Rgba:
 
 def on_paper(ink: Ink, transparent: bool) -> Rgba:
     """Black lines, on white or on nothing."""
-    # As little-endian words, alpha is the highest byte.
-    words = ink * np.uint32(1 << 24) if transparent else ~(ink * np.uint32(0x010101))
-    return np.asarray(words, "<u4")[..., None].view(np.uint8)
+    return unpacked(ink * np.uint32(1 << 24) if transparent else ~(ink * np.uint32(0x010101)))

@@ -4,6 +4,7 @@ import numpy as np
 from PIL import Image
 
 from spritewright.arrays import Rgba
+from spritewright.stages.sketch.lines import premultiplied
 from spritewright_train.data.art import ArtFolders
 from spritewright_train.data.basic import busy_crop
 from spritewright_train.data.cache import cached
@@ -23,8 +24,7 @@ class SketchedArt:
 
         def sketched(index: int) -> Rgba:
             figure = _figure(art, side, np.random.default_rng([settings.seed, index]))
-            premultiplied = np.array(Image.fromarray(figure).convert("RGBa"))
-            return np.dstack([premultiplied, key_sketches(figure)])
+            return np.dstack([premultiplied(figure), key_sketches(figure)])
 
         key = art.fingerprint, count, side, settings.seed
         self._squares = cached(
