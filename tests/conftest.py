@@ -7,6 +7,15 @@ settings.register_profile("seeded", derandomize=True, deadline=None, max_example
 settings.load_profile("seeded")
 
 
+def pytest_addoption(parser):
+    parser.addoption(
+        "--update-goldens", action="store_true", help="Keep what tests/golden makes as expected."
+    )
+    parser.addoption(
+        "--exact-goldens", action="store_true", help="Give network output no tolerance either."
+    )
+
+
 @pytest.fixture(scope="session")
 def repository():
     return Path(__file__).parents[1]
