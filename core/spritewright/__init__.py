@@ -1,5 +1,6 @@
 """Turns illustrations, renders and sketches into real pixel art."""
 
+import os
 from importlib import import_module
 from typing import TYPE_CHECKING
 
@@ -9,6 +10,10 @@ if TYPE_CHECKING:
     from spritewright.api import pixelize, pixelize_frames
     from spritewright.restore import dealias, depixelize
     from spritewright.sketching import colorize, sketch
+
+# ONNX Runtime reports to Microsoft unless this is set before it loads. Here it precedes every
+# import of it, those that PyTorch makes in training too, and child processes inherit it.
+os.environ["ORT_DISABLE_TELEMETRY"] = "1"
 
 __all__ = [
     "ModelError",

@@ -1,13 +1,19 @@
 """Opens a network on the CPU or on CUDA."""
 
 import functools
+import sys
+import threading
 from collections.abc import Sequence
+from contextlib import redirect_stdout, suppress
 from typing import Any
 
 import numpy as np
 import onnxruntime
 
 from spritewright.errors import ModelError
+
+# All that can still be turned off if the caller loaded ONNX Runtime before Spritewright.
+onnxruntime.disable_telemetry_events()
 
 CPU, CUDA = "CPUExecutionProvider", "CUDAExecutionProvider"
 
@@ -22,6 +28,8 @@ _CUDA_OPTIONS = {
     "use_tf32": "0",
 }
 
+_redirecting = threading.Lock()  # Two threads could restore standard output in the wrong order.
+
 
 def open_on_cpu(network: bytes, code: Sequence[float] | None, threads: int) -> Any:
     """An ONNX Runtime session. With `threads` at 0, it uses every core."""
@@ -30,11 +38,14 @@ def open_on_cpu(network: bytes, code: Sequence[float] | None, threads: int) -> A
 
 def open_on_cuda(network: bytes, code: Sequence[float] | None, needed: bool) -> Any | None:
     """Where CUDA does not work: an error if it is `needed`, and otherwise None."""
-    if _cuda_is_listed():
-        session = _open(network, code, 1, [(CUDA, _CUDA_OPTIONS), CPU])
-        # With CUDA's libraries missing, the provider is listed but quietly replaced by the CPU.
-        if device_of(session) == "cuda":
-            return session
+    if cuda_is_listed():
+        # ONNX Runtime prints its troubles to standard output, which belongs to `--json`.
+        with _redirecting, redirect_stdout(sys.stderr), suppress(RuntimeError):
+            _load_cuda_libraries()
+            session = _open(network, code, 1, [(CUDA, _CUDA_OPTIONS), CPU])
+            # A GPU that is absent raises. Missing libraries quietly leave only the CPU.
+            if device_of(session) == "cuda":
+                return session
         cure = (
             "CUDA did not start; check the NVIDIA driver and run"
             " `pip install 'onnxruntime-gpu[cuda,cudnn]'`"
@@ -49,6 +60,11 @@ def open_on_cuda(network: bytes, code: Sequence[float] | None, needed: bool) -> 
     return None
 
 
+def cuda_is_listed() -> bool:
+    """Whether this build of ONNX Runtime has CUDA, which may still fail to start."""
+    return CUDA in onnxruntime.get_available_providers()
+
+
 def device_of(session: Any) -> str:
     """Where `session` really runs: "cuda" or "cpu"."""
     return "cuda" if CUDA in session.get_providers() else "cpu"
@@ -61,16 +77,18 @@ def _open(network: bytes, code: Sequence[float] | None, threads: int, providers:
     options.intra_op_num_threads = threads
     # Idle threads would spin, on cores that a render or a build's other workers need.
     options.add_session_config_entry("session.intra_op.allow_spinning", "0")
+    value = None
     if code is not None:
         # As a constant, the code is folded into the weights, which the fast kernels need.
         value = onnxruntime.OrtValue.ortvalue_from_numpy(np.array(code, np.float32))
         options.add_external_initializers([CODE], [value])
-    return onnxruntime.InferenceSession(network, options, providers)
+    # With its fallback on, ONNX Runtime moves to the CPU whatever device was asked for.
+    session = onnxruntime.InferenceSession(network, options, providers, enable_fallback=False)
+    session.disable_fallback()  # Version 1.22 ignores the keyword.
+    session.code = value  # The session keeps its options, which point at this without owning it.
+    return session
 
 
 @functools.cache
-def _cuda_is_listed() -> bool:
-    if CUDA not in onnxruntime.get_available_providers():
-        return False
+def _load_cuda_libraries() -> None:
     onnxruntime.preload_dlls()
-    return True

@@ -7,7 +7,7 @@ from typing import Any
 
 from numpy.typing import NDArray
 
-from spritewright.errors import ModelError
+from spritewright.errors import ModelError, SpritewrightError
 from spritewright.models.devices import device_of, open_on_cpu, open_on_cuda
 from spritewright.models.manifest import MANIFEST, SHIPPED, Manifest
 
@@ -31,8 +31,22 @@ class Model:
     def run(self, batch: NDArray[Any], cell: float = 4) -> NDArray[Any]:
         """The network's output, under the code nearest to `cell` if it takes one."""
         session = self._session(cell)
-        result: NDArray[Any] = session.run(None, {session.get_inputs()[0].name: batch})[0]
+        try:
+            result: NDArray[Any] = session.run(None, {session.get_inputs()[0].name: batch})[0]
+        except Exception as error:  # ONNX Runtime's errors share no other base
+            if device_of(session) == "cpu":
+                raise SpritewrightError(f"the network failed ({_reason(error)})") from error
+            if self._asked_device == "cuda":
+                cause = f"the GPU failed ({_reason(error)}); free its memory, or use --device cpu"
+                raise ModelError(f"--device cuda: {cause}") from error
+            self._leave_cuda()
+            return self.run(batch, cell)
         return result
+
+    def _leave_cuda(self) -> None:
+        """For good, so that an animation's frames do not alternate between two roundings."""
+        with self._opening:
+            self._asked_device, self._sessions = "cpu", {}
 
     def _session(self, cell: float) -> Any:
         name = self.manifest.code_name(cell)
@@ -53,8 +67,12 @@ class Model:
         except ModelError:
             raise
         except Exception as error:  # ONNX Runtime's errors share no other base
-            reason = " ".join(str(error).split())
-            raise ModelError(f"{self.folder}: ONNX Runtime cannot load it ({reason})") from error
+            cause = f"ONNX Runtime cannot load it ({_reason(error)})"
+            raise ModelError(f"{self.folder}: {cause}") from error
+
+
+def _reason(error: Exception) -> str:
+    return " ".join(str(error).split())
 
 
 def load_model(task: str, folder: Path | None, device: str) -> Model:

@@ -3,18 +3,17 @@ import json
 import shutil
 
 import numpy as np
-import onnxruntime
 import pytest
 
 import spritewright
 from spritewright.errors import ModelError
-from spritewright.models.devices import CUDA
+from spritewright.models.devices import cuda_is_listed
 from spritewright.models.manifest import SHIPPED
 from spritewright.models.runtime import load_model
 from spritewright.stages.cell_size import cell_size_odds
 
 PICTURE = np.random.default_rng(0).integers(0, 256, (40, 40, 3), np.uint8)
-HAS_CUDA = CUDA in onnxruntime.get_available_providers()
+HAS_CUDA = cuda_is_listed()
 
 
 @pytest.fixture
