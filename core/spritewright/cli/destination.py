@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 
-from spritewright.cli.inputs import identity, real_path
+from spritewright.cli.inputs import identity
 from spritewright.cli.ledger import LEDGER_NAME, Ledger
 from spritewright.errors import OptionError
 from spritewright.formats.failures import FileError
@@ -20,16 +20,10 @@ def output_path(typed: str) -> Path:
 class Destination:
     """Guards the files that are read, always, and those that are not ours, unless forced."""
 
-    def __init__(
-        self, path: Path, is_folder: bool, named: Iterable[Path], read: Iterable[Path], force: bool
-    ) -> None:
+    def __init__(self, path: Path, is_folder: bool, read: Iterable[Path], force: bool) -> None:
         self.path, self.is_folder, self._force = path, is_folder, force
         self._read = {identity(source) for source in read} - {None}
         self._ledger = Ledger()
-        # A scan leaves OUTPUT out, so a file among the scanned ones may well be somebody's art.
-        self._is_guarded = is_folder or any(
-            real_path(folder) in real_path(path).parents for folder in named
-        )
 
     @contextmanager
     def writing(self, outputs: Sequence[Path]) -> Iterator[None]:
@@ -41,13 +35,19 @@ class Destination:
             yield
         finally:
             for output, old in zip(outputs, before, strict=True):
-                has_ledger = self._is_guarded or identity(output.parent / LEDGER_NAME)
-                if has_ledger and identity(output) != old:
-                    self._ledger.record(output)
+                if identity(output) != old:
+                    self._record(output)
+
+    def _record(self, output: Path) -> None:
+        """A folder's ledger is kept up where there is one, since it travels with the folder."""
+        if self.is_folder or identity(output.parent / LEDGER_NAME):
+            self._ledger.record(output)
+        else:
+            self._ledger.record_alone(output)
 
     def _check(self, output: Path) -> None:
         if identity(output) in self._read:
             cause = "this is an input, and an input is never overwritten; name another output"
             raise FileError(output, cause) if self.is_folder else OptionError(f"{output}: {cause}")
-        if self._is_guarded and not self._force:
+        if not self._force:
             self._ledger.check_replaceable(output)

@@ -1,14 +1,21 @@
-"""Remembers which files in a folder we wrote, so that nobody's own work is replaced.
+"""Remembers which files we wrote, so that nobody's own work is replaced.
 
-A folder's ledger is a hidden file of JSON lines. Lines are only ever appended, each in one write,
-so several runs can share a folder and an interrupted run keeps what it did.
+An output folder's ledger is a hidden file of JSON lines. Lines are only ever appended, each in one
+write, so several runs can share a folder and an interrupted run keeps what it did.
+
+A file that was named by itself may lie anywhere, and gets nothing beside it. Its line is kept as a
+receipt in the user's own settings folder, one for each path.
 """
 
 import hashlib
 import json
+import os
 from contextlib import suppress
 from pathlib import Path
 
+import click
+
+from spritewright.formats.atomic import write_atomically
 from spritewright.formats.failures import FileError
 
 LEDGER_NAME = ".spritewright-written"
@@ -23,12 +30,12 @@ class Ledger:
 
     def check_replaceable(self, path: Path) -> None:
         try:
-            is_ours = _line(path) in self._known(path.parent)
-        except (FileNotFoundError, NotADirectoryError, IsADirectoryError):
-            return  # Nothing to lose. If it cannot be written either, the writer says why.
+            if not path.is_file() or not path.stat().st_size:
+                return  # Nothing to lose. If it cannot be written either, the writer says why.
+            line = _line(path)
         except OSError as error:
             raise FileError(path, f"cannot be replaced: {error.strerror}") from error
-        if not is_ours:
+        if line not in self._known(path.parent) and line not in _read_lines(_receipt(path)):
             raise FileError(
                 path, "kept, since it was retouched or is not Spritewright's; --force replaces it"
             )
@@ -40,13 +47,27 @@ class Ledger:
                 with (path.parent / LEDGER_NAME).open("ab") as file:
                     file.write(line + b"\n")
 
+    def record_alone(self, path: Path) -> None:
+        """As `record`, but leaves nothing in the file's folder."""
+        with suppress(OSError, FileError):
+            write_atomically(_receipt(path), _line(path))
+
     def _known(self, folder: Path) -> set[bytes]:
         if folder not in self._lines:
-            try:
-                self._lines[folder] = set((folder / LEDGER_NAME).read_bytes().splitlines())
-            except OSError:
-                self._lines[folder] = set()
+            self._lines[folder] = _read_lines(folder / LEDGER_NAME)
         return self._lines[folder]
+
+
+def _read_lines(path: Path) -> set[bytes]:
+    try:
+        return set(path.read_bytes().splitlines())
+    except OSError:
+        return set()
+
+
+def _receipt(path: Path) -> Path:
+    name = hashlib.sha256(os.fsencode(os.path.realpath(path))).hexdigest()
+    return Path(click.get_app_dir("spritewright", roaming=False), "written", name)
 
 
 def _line(path: Path) -> bytes:

@@ -32,17 +32,21 @@ def _run(named: tuple[Path, ...], output: str, force: bool, options: PixelizeOpt
     from spritewright.cli.destination import Destination, output_path
     from spritewright.cli.inputs import find_inputs
     from spritewright.cli.progress import report
+    from spritewright.formats.failures import FileError
     from spritewright.formats.palettes import check_palette_output, write_palette
 
     path = output_path(output)
     check_palette_output(path)
     inputs, problems = find_inputs(named, path)
     sources = [entry.path for entry in inputs]
-    with Destination(path, False, named, sources, force).writing([path]):
+    with Destination(path, False, sources, force).writing([path]):
         colors = fit_palette(sources, options, problems)
         for problem in problems:
             report(problem)
         if colors is not None:
+            if problems and path.exists() and not force:
+                cause = "kept, since the new palette lacks some inputs; --force replaces it"
+                raise FileError(path, cause)
             write_palette(path, colors)
             click.echo(f"Wrote {len(colors)} colours to {path}")
     if problems:

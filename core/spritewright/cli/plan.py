@@ -51,7 +51,7 @@ def make_plan(
     is_folder = _means_folder(output, path, is_one)
     inputs, problems = find_inputs(named, path, unscanned)
     read = [*(entry.path for entry in inputs), *also_read]
-    destination = Destination(path, is_folder, named, read, force)
+    destination = Destination(path, is_folder, read, force)
     if sequence:
         inputs.sort(key=lambda entry: natural_order(entry.path))
     if is_folder:

@@ -10,9 +10,12 @@ from spritewright.cli import main
 
 
 @pytest.fixture
-def run(tmp_path, monkeypatch):
+def run(tmp_path, tmp_path_factory, monkeypatch):
     """Runs a command line in an empty folder, checks its status, and gives its result."""
     monkeypatch.chdir(tmp_path)
+    settings = str(tmp_path_factory.mktemp("settings"))  # for the receipts of named outputs
+    for variable in ("XDG_CONFIG_HOME", "LOCALAPPDATA"):
+        monkeypatch.setenv(variable, settings)
 
     def run(line, status=0):
         result = CliRunner().invoke(main, shlex.split(line), "", catch_exceptions=False)

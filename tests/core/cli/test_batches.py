@@ -80,13 +80,13 @@ def test_only_our_own_untouched_files_are_replaced_without_force(run, draw):
         assert np.array_equal(read_image(Path("hero.png")), source)
 
 
-def test_a_file_named_as_output_is_replaced_unless_it_lies_among_the_inputs(run, draw):
-    draw("art/1.png"), draw("art/2.png"), draw("old.png")
-    run("pixelize art/1.png -o old.png --cell 1")
+def test_a_file_named_as_output_may_lie_among_the_inputs(run, draw):
+    draw("art/1.png"), draw("art/2.png")
     assert "--force" in run("pixelize art --sequence -o art/2.png --cell 1", status=1).stderr
     for _ in range(2):
         run("pixelize art --sequence -o art/walk.gif --cell 1")
         assert Image.open("art/walk.gif").n_frames == 2
+    assert sorted(path.name for path in Path("art").iterdir()) == ["1.png", "2.png", "walk.gif"]
 
 
 def test_an_output_that_cannot_be_written_is_named(run, draw):
