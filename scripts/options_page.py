@@ -26,6 +26,28 @@ input's size, without the clear cells of `size`, but with an outer outline's one
 A source that already has one colour in each cell, such as pixel art saved enlarged, is copied
 without running the network. So is one with no more pixels than cells.
 
+| Limit | Value |
+|---|---|
+| Frames in a `sheet` | 16,384, such as 128x128 |
+| Cells that `size` makes, in all frames | 4096x4096, or as many as the source has pixels |
+| Pixels in the result, after `scale` | 400 million |
+
+## Options that need another
+
+The command and Python's functions refuse an option that the others leave without effect. GIMP,
+Blender and a project's rules keep such a value until it applies.
+
+| Option | Has no effect |
+|---|---|
+| `outline_color` | Without `outline` |
+| `dither_strength` | Without `dither` |
+| `dither` | With `colors` all |
+| `like` | With `cell` or `size`, and also `colors` or `palette` |
+| `model` | With `cell` 1 |
+| `origin` | With `size` or `sheet`, or when it moves only wrapped axes |
+| `sequence` | In Python's `pixelize` |
+| `--fps` | Unless a sequence is written as one file |
+
 ## For hosts
 
 `spritewright.options.describe()` gives this page as JSON, with a `format_version`. Under

@@ -2,7 +2,7 @@
 
 import inspect
 import os
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
 from typing import Concatenate, ParamSpec, TypeVar, cast
 
@@ -10,9 +10,10 @@ import numpy as np
 from PIL import Image
 
 from spritewright.errors import OptionError, SpritewrightError
+from spritewright.formats.animated import read_animation
 from spritewright.formats.picture import color_table, colors_in, to_image, to_indexed
 from spritewright.formats.read import is_svg
-from spritewright.inputs import Picture, to_pixels
+from spritewright.inputs import FilePath, Picture, to_still
 from spritewright.options import Options, PixelizeOptions
 from spritewright.pixelizer import Drawn, Pixelizer
 from spritewright.stages.stillness import Stillness
@@ -41,7 +42,7 @@ def with_keywords(
         def call(given: Given, /, *args: Keywords.args, **keywords: Keywords.kwargs) -> Result:
             if args:
                 raise OptionError("Give options by keyword, as in cell=4 or reference=image.")
-            return function(given, cast(type[Declared], declared).parse(keywords))
+            return function(given, cast(type[Declared], declared).parse_strictly(keywords))
 
         first = next(iter(own.parameters.values())).replace(kind=inspect.Parameter.POSITIONAL_ONLY)
         keywords = inspect.signature(declared).parameters.values()
@@ -60,22 +61,52 @@ def pixelize(image: Picture, options: PixelizeOptions) -> Image.Image:
     The keywords are the command's flags. The result is in mode P, in the palette's order, if 256
     entries hold it, and otherwise RGBA. Whatever a caller can get wrong is a `SpritewrightError`.
     """
+    if options.sequence:
+        raise OptionError("Option sequence has no effect on one picture: call pixelize_frames.")
     pixelizer = Pixelizer(options)
-    art = pixelizer.complete(_draw(pixelizer, image))
+    art = pixelizer.complete(_draw(pixelizer, image, "give its path to pixelize_frames"))
     return to_image(art.pixels, art.palette)
 
 
 @with_keywords(PixelizeOptions)
-def pixelize_frames(frames: Iterable[Picture], options: PixelizeOptions) -> list[Image.Image]:
-    """As `pixelize`, for the frames of an animation: one grid, one palette, and no flicker."""
-    if isinstance(frames, str | os.PathLike) or not isinstance(frames, Iterable):
+def pixelize_frames(
+    frames: Iterable[Picture] | FilePath, options: PixelizeOptions
+) -> list[Image.Image]:
+    """As `pixelize`, for the frames of an animation: one grid, one palette, and no flicker.
+
+    `frames` are pictures, or the path of an animation or a video. A file's frames keep their times,
+    in milliseconds, as `info["duration"]`.
+    """
+    if isinstance(frames, str | os.PathLike):
+        return _pixelize_file(Path(frames), options)
+    if not isinstance(frames, Iterable):
         raise SpritewrightError(
-            "pixelize_frames takes a sequence of pictures: for an animated file, "
-            "pass PIL.ImageSequence.Iterator(PIL.Image.open(path))."
+            "pixelize_frames takes the path of an animated file, or a sequence of pictures, "
+            "such as PIL.ImageSequence.Iterator(image)."
         )
+    return _pixelize_together(frames, options)
+
+
+def _pixelize_file(path: Path, options: PixelizeOptions) -> list[Image.Image]:
+    if (animation := read_animation(path)) is None:
+        return _pixelize_together([path], options)
+    milliseconds = []
+
+    def decode() -> Iterator[Picture]:
+        for frame in animation:
+            milliseconds.append(float(frame.seconds * 1000))
+            yield frame.pixels
+
+    images = _pixelize_together(decode(), options)
+    for image, duration in zip(images, milliseconds, strict=True):
+        image.info["duration"] = duration
+    return images
+
+
+def _pixelize_together(frames: Iterable[Picture], options: PixelizeOptions) -> list[Image.Image]:
     pixelizer, stillness = Pixelizer(options), Stillness()
     with pixelizer.following():
-        drawn = [_draw(pixelizer, frame) for frame in frames]
+        drawn = [_draw(pixelizer, frame, "give its path alone, not in a list") for frame in frames]
     if not drawn:
         return []
     palette = pixelizer.fit(drawn)
@@ -85,9 +116,9 @@ def pixelize_frames(frames: Iterable[Picture], options: PixelizeOptions) -> list
     return [Image.fromarray(f) if entries is None else to_indexed(f, entries) for f in finished]
 
 
-def _draw(pixelizer: Pixelizer, picture: Picture) -> Drawn:
+def _draw(pixelizer: Pixelizer, picture: Picture, cure: str) -> Drawn:
     if isinstance(picture, str | os.PathLike) and is_svg(Path(picture)):
         from spritewright.formats.svg import read_svg
 
         return pixelizer.draw_svg(read_svg(Path(picture)))
-    return pixelizer.draw(to_pixels(picture))
+    return pixelizer.draw(to_still(picture, cure))

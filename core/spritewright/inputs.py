@@ -10,12 +10,26 @@ from PIL import Image
 
 from spritewright.arrays import Rgba
 from spritewright.errors import SpritewrightError
-from spritewright.formats.failures import reading
+from spritewright.formats.animated import read_animation
+from spritewright.formats.failures import FileError, reading
 from spritewright.formats.limits import check_size
 from spritewright.formats.read import read_image, to_rgba
 
-Picture: TypeAlias = str | os.PathLike[str] | Image.Image | NDArray[Any]
+FilePath: TypeAlias = str | os.PathLike[str]
+Picture: TypeAlias = FilePath | Image.Image | NDArray[Any]
 """A path, a Pillow image, or an array as `from_array` takes it."""
+
+_EACH_FRAME = "pass each frame by itself, or give the file to the spritewright command"
+
+
+def to_still(picture: Picture, cure: str = _EACH_FRAME) -> Rgba:
+    """As `to_pixels`, but refuses an animated file, all of whose later frames would be lost.
+
+    A Pillow image stands for the frame that it is at, which is how Pillow steps through a file.
+    """
+    if isinstance(picture, str | os.PathLike) and (animation := read_animation(Path(picture))):
+        raise FileError(Path(picture), f"this is an animation of {len(animation)} frames; {cure}")
+    return to_pixels(picture)
 
 
 def to_pixels(picture: Picture) -> Rgba:

@@ -9,7 +9,7 @@ from spritewright.api import with_keywords
 from spritewright.arrays import Rgba
 from spritewright.errors import SpritewrightError
 from spritewright.formats.limits import MAX_PIXELS
-from spritewright.inputs import Picture, to_pixels
+from spritewright.inputs import Picture, to_still
 from spritewright.models.runtime import load_model
 from spritewright.options import DealiasOptions, DepixelizeOptions
 from spritewright.stages.cell_size import find_cells
@@ -25,13 +25,13 @@ def depixelize(image: Picture, options: DepixelizeOptions) -> Image.Image:
 
     Art that was saved enlarged is first reduced to its cells.
     """
-    return Image.fromarray(restorer(options)(to_pixels(image)))
+    return Image.fromarray(restorer(options)(to_still(image)))
 
 
 @with_keywords(DealiasOptions)
 def dealias(image: Picture, options: DealiasOptions) -> Image.Image:
     """Makes blurry pixel art crisp. The result is RGBA and of the same size, enlarged or not."""
-    return Image.fromarray(restorer(options)(to_pixels(image)))
+    return Image.fromarray(restorer(options)(to_still(image)))
 
 
 def restorer(

@@ -9,7 +9,7 @@ from spritewright.api import with_keywords
 from spritewright.arrays import Rgba
 from spritewright.errors import ModelError, OptionError, SpritewrightError
 from spritewright.formats.failures import FileError
-from spritewright.inputs import Picture, to_pixels
+from spritewright.inputs import Picture, to_pixels, to_still
 from spritewright.models.runtime import load_model
 from spritewright.options import ColorizeOptions, SketchOptions
 from spritewright.stages.sketch.lines import draw_lines, on_paper
@@ -18,7 +18,7 @@ from spritewright.stages.sketch.lines import draw_lines, on_paper
 @with_keywords(SketchOptions)
 def sketch(image: Picture, options: SketchOptions) -> Image.Image:
     """Draws a picture's line art: black lines, in RGBA, at the picture's size."""
-    return Image.fromarray(sketcher(options)(to_pixels(image)))
+    return Image.fromarray(sketcher(options)(to_still(image)))
 
 
 @with_keywords(ColorizeOptions)
@@ -27,7 +27,7 @@ def colorize(sketch: Picture, options: ColorizeOptions) -> Image.Image:
 
     The result is RGBA, at the sketch's size.
     """
-    return Image.fromarray(colorizer(options)(to_pixels(sketch)))
+    return Image.fromarray(colorizer(options)(to_still(sketch)))
 
 
 def sketcher(options: SketchOptions) -> Callable[[Rgba], Rgba]:

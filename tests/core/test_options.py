@@ -62,6 +62,41 @@ def test_a_bad_option_gets_one_line_with_the_cure(values, words):
     assert "\n" not in str(caught.value)
 
 
+@pytest.mark.parametrize(
+    ("name", "values"),
+    [
+        ("outline-color", {"outline_color": "000"}),
+        ("dither-strength", {"dither_strength": 0.5}),
+        ("dither", {"dither": "bayer", "colors": "all"}),
+        ("like", {"like": "a.png", "size": 32, "palette": "db16"}),
+        ("like", {"like": "a.png", "cell": 2, "colors": 8}),
+        ("model", {"model": "mine", "cell": 1}),
+        ("origin", {"origin": (1, 0), "size": 32}),
+        ("origin", {"origin": (1, 0), "sheet": (2, 1)}),
+        ("origin", {"origin": (1, 0), "wrap": "x"}),
+    ],
+)
+def test_an_idle_option_is_refused_in_a_call_but_not_from_a_host_or_a_rule(name, values):
+    with pytest.raises(OptionError, match=f"Option {name} has no effect"):
+        PixelizeOptions.parse_strictly(values)
+    assert PixelizeOptions.parse(values).as_json().keys() == values.keys()
+
+
+@pytest.mark.parametrize(
+    "values",
+    [
+        {"outline_color": "000", "outline": "inner"},
+        {"dither_strength": 0.5, "dither": "bayer"},
+        {"dither_strength": 1, "dither": "none", "colors": "all", "origin": (0, 0), "size": 8},
+        {"like": "a.png", "size": 32},
+        {"like": "a.png", "colors": 8},
+        {"origin": (1, 1), "wrap": "x"},
+    ],
+)
+def test_an_option_that_can_have_an_effect_or_is_at_its_default_passes(values):
+    assert PixelizeOptions.parse_strictly(values) == PixelizeOptions.parse(values)
+
+
 def test_an_override_replaces_an_inherited_rival():
     inherited = PixelizeOptions(cell=3, colors=8, dither="bayer")
     rule = inherited.updated({"size": 32, "palette": "db16"})

@@ -28,25 +28,31 @@ def pixelize(
       spritewright pixelize art -o sprites --cell 8 --outline outer
       spritewright pixelize walk --sequence --fps 12 -o walk.gif
     """
-    options, timing = PixelizeOptions.parse(values), SequenceOptions.parse({"fps": fps})
+    options, timing = PixelizeOptions.parse_strictly(values), SequenceOptions.parse({"fps": fps})
     if fps is not None and not options.sequence:
         raise OptionError("Option fps times a sequence: add --sequence, or leave it out.")
-    _run(inputs, output, force, options, timing.fps)
+    _run(inputs, output, force, options, None if fps is None else timing.fps)
 
 
 def _run(
-    inputs: tuple[Path, ...], output: str, force: bool, options: PixelizeOptions, fps: float
+    inputs: tuple[Path, ...], output: str, force: bool, options: PixelizeOptions, fps: float | None
 ) -> None:
     # Imported late, so that help and wrong usage need neither numpy nor ONNX Runtime.
     from spritewright.cli.batch import run_plan
     from spritewright.cli.plan import Job, make_plan
     from spritewright.convert import pixelize_file, pixelize_sequence
     from spritewright.formats.failures import FileError
+    from spritewright.formats.kinds import DEFAULT_FPS
     from spritewright.pixelizer import Pixelizer
     from spritewright.stages.progress import Progress
 
     references = [path for path in (options.palette, options.like) if isinstance(path, Path)]
     plan = make_plan(inputs, output, force, references, options.sequence)
+    if fps is not None and plan.destination.is_folder:
+        raise OptionError(
+            "Option fps has no effect on a folder of stills: "
+            "name an animated file as the output, or leave it out."
+        )
     try:
         pixelizer = Pixelizer(options)
     except FileError as error:  # No input is to blame, and none will be converted.
@@ -55,7 +61,7 @@ def _run(
     def convert(job: Job, progress: Progress) -> None:
         if options.sequence:
             outputs = job.outputs if plan.destination.is_folder else job.outputs[0]
-            pixelize_sequence(job.inputs, outputs, pixelizer, progress, fps)
+            pixelize_sequence(job.inputs, outputs, pixelizer, progress, fps or DEFAULT_FPS)
         else:
             pixelize_file(job.inputs[0], job.outputs[0], pixelizer, progress)
 

@@ -40,7 +40,7 @@ def image_command(
     @file_flags("A file, whose extension picks the format, or a folder.")
     @declared_flags(declared)
     def command(inputs: tuple[Path, ...], output: str, force: bool, **values: Any) -> None:
-        options = declared.parse(values)
+        options = declared.parse_strictly(values)
         references = [options.reference] if isinstance(options, ColorizeOptions) else []
         paths = [path for path in references if isinstance(path, Path)]
         _run(inputs, output, force, paths, prepare(options))

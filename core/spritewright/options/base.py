@@ -2,7 +2,7 @@
 
 import dataclasses
 import reprlib
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
@@ -74,6 +74,23 @@ class Options:
     def parse(cls, values: Mapping[str, Any]) -> Self:
         """Options from flags, TOML or JSON. Keys may have dashes or underscores."""
         return cls().updated(values)
+
+    @classmethod
+    def parse_strictly(cls, values: Mapping[str, Any]) -> Self:
+        """As `parse`, but refuses an option that the others leave without effect.
+
+        This is for what a person gave for one call. A host sends every control, and a rule inherits
+        its project's defaults, so there an idle option is no mistake.
+        """
+        options = cls.parse(values)
+        for name, reason in options.idle():
+            flag = name.replace("_", "-")
+            raise OptionError(f"Option {flag} has no effect {reason}, or leave it out.")
+        return options
+
+    def idle(self) -> Iterator[tuple[str, str]]:
+        """Each option that is set but can have no effect, with the cause and the cure."""
+        return iter(())
 
     def updated(self, values: Mapping[str, Any]) -> Self:
         """A copy with `values` set, each of which replaces a rival that was set before."""

@@ -1,6 +1,6 @@
 """The options of `pixelize`."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Literal, TypeAlias, get_args
@@ -156,8 +156,28 @@ class PixelizeOptions(NetworkOptions):
         metadata=declare(
             "Grid origin",
             kinds.Pair(("X", "Y"), -(2**24), 2**24),
-            "A corner of some cell, in pixels from the picture's top left. It has no effect "
-            "with a size or a sheet, or along a wrapped axis.",
+            "A corner of some cell, in pixels from the picture's top left. A size, a sheet or a "
+            "wrapped axis places the cells itself.",
             scope="code",
         ),
     )
+
+    @property
+    def wraps(self) -> tuple[bool, bool]:
+        """Whether the picture repeats along x, and along y."""
+        return self.wrap in ("x", "both"), self.wrap in ("y", "both")
+
+    def idle(self) -> Iterator[tuple[str, str]]:
+        if self.outline_color is not None and self.outline == "none":
+            yield "outline_color", "without an outline: set outline to inner or outer"
+        if self.dither_strength != 1 and self.dither == "none":
+            yield "dither_strength", "without a dither: choose one"
+        if self.dither != "none" and self.colors == "all":
+            yield "dither", "while colors is all, which makes no palette to mix: give a number"
+        if self.like is not None and (self.cell or self.size) and (self.colors or self.palette):
+            yield "like", "when both the grid and the colours are given: drop one of those"
+        if self.model is not None and self.cell == 1:
+            yield "model", "while cell is 1, which skips the network: give a larger cell"
+        shifts = [shift for shift, wraps in zip(self.origin, self.wraps, strict=True) if not wraps]
+        if any(self.origin) and (self.size or self.sheet or not any(shifts)):
+            yield "origin", "with a size, a sheet or a wrapped axis: drop that"

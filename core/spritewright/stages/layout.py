@@ -13,6 +13,12 @@ from spritewright.stages.grid import Axis, Grid
 
 MAX_OUTPUT_PIXELS = 20_000**2
 
+MAX_SHEET_FRAMES = 128**2
+"""A tile set of 2048x2048 pixels in tiles of 16. Each frame costs time, however small it is."""
+
+MAX_SIZE_CELLS = 4096**2
+"""What `size` may ask of a picture with fewer pixels than that, over all frames of a sheet."""
+
 
 @dataclass(frozen=True)
 class Span:
@@ -63,13 +69,9 @@ class Layout:
 def lay_out(width: int, height: int, options: PixelizeOptions) -> Layout:
     """Where `options` put the cells on a picture of that many pixels."""
     across, down = options.sheet or (1, 1)
-    if across > width or down > height:
-        raise OptionError(
-            f"A sheet of {across}x{down} frames does not fit in {width}x{height} pixels: "
-            "give sheet as columns x rows, not as a frame's size."
-        )
+    _check_sheet(across, down, width, height)
     frame = (width / across, height / down)
-    wraps = (options.wrap in ("x", "both"), options.wrap in ("y", "both"))
+    wraps = options.wraps
     margins = [int(options.outline == "outer" and not wrap) for wrap in wraps]
     cell = options.cell or DEFAULT_CELL
     room = _room(frame, margins, options.size) if options.size else None
@@ -95,6 +97,8 @@ def lay_out(width: int, height: int, options: PixelizeOptions) -> Layout:
         return tuple(found)
 
     layout = Layout(spans(0, width, across), spans(1, height, down))
+    if options.size:
+        _check_cells(layout, width * height)
     _check_result(layout, options.scale)
     return layout
 
@@ -134,6 +138,28 @@ def _gap_in_tile(frame: tuple[float, float]) -> OptionError:
         f"That size would leave a gap in a seamless tile of {frame[0]:g}x{frame[1]:g} pixels: "
         "give a size of the same proportions, or the width alone."
     )
+
+
+def _check_sheet(across: int, down: int, width: int, height: int) -> None:
+    if across > width or down > height:
+        flaw = f"does not fit in {width}x{height} pixels"
+    elif across * down > MAX_SHEET_FRAMES:
+        flaw = f"is past the limit of {MAX_SHEET_FRAMES:,} frames"
+    else:
+        return
+    raise OptionError(
+        f"A sheet of {across}x{down} frames {flaw}: "
+        "give sheet as columns x rows, not as a frame's size."
+    )
+
+
+def _check_cells(layout: Layout, source_pixels: int) -> None:
+    width, height = layout.size
+    if width * height > max(MAX_SIZE_CELLS, source_pixels):
+        raise OptionError(
+            f"That size makes {width}x{height} cells, past the limit of {MAX_SIZE_CELLS:,} in all: "
+            "size counts cells, so give a smaller one, and enlarge the result with scale."
+        )
 
 
 def _check_result(layout: Layout, scale: int | str) -> None:

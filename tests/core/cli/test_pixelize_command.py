@@ -40,6 +40,8 @@ def test_every_declared_option_is_a_flag(run):
         ("a.png -o b.png --cell 2 --size 8", "contradict"),
         ("a.png -o b.png --palette gone.gpl", "gone.gpl: no such file"),
         ("a.png -o b.png --fps 12", "--sequence"),
+        ("a.png -o out --sequence --fps 12", "fps has no effect"),
+        ("a.png -o b.png --outline-color 000", "outline-color has no effect"),
         ("a.png -o b.jpg", "JPEG"),
         ("a.png -o b.pgn", "unknown format"),
         ("a.png -o b.gif --alpha soft", "GIF"),

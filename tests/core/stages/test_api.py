@@ -4,7 +4,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
 import pytest
-from PIL import Image
+from PIL import Image, ImageSequence
 
 import spritewright
 from spritewright import SpritewrightError
@@ -55,6 +55,63 @@ def test_keywords_are_the_options():
     assert set(names[1:]) == {option.name for option in PixelizeOptions.declared()}
     with pytest.raises(spritewright.OptionError, match="Did you mean palette"):
         spritewright.pixelize(np.zeros((4, 4)), pallete="db16")
+
+
+@pytest.mark.parametrize("options", [{"outline_color": "000"}, {"sequence": True}])
+def test_a_keyword_without_effect_is_refused(options):
+    with pytest.raises(spritewright.OptionError, match="has no effect"):
+        spritewright.pixelize(np.zeros((4, 4)), **options)
+
+
+@pytest.fixture
+def walk(tmp_path):
+    """A GIF of three frames, each of one colour."""
+    first, *rest = (Image.new("RGB", (8, 8), color) for color in ("red", "lime", "blue"))
+    first.save(tmp_path / "walk.gif", save_all=True, append_images=rest, duration=[20, 50, 300])
+    return tmp_path / "walk.gif"
+
+
+@pytest.mark.parametrize(
+    ("function", "options", "cure"),
+    [
+        ("pixelize", {}, "pixelize_frames"),
+        ("depixelize", {}, "each frame"),
+        ("dealias", {}, "each frame"),
+        ("sketch", {}, "each frame"),
+        ("colorize", {"reference": np.eye(32)}, "each frame"),
+    ],
+)
+def test_no_function_drops_an_animations_later_frames(walk, function, options, cure):
+    with pytest.raises(SpritewrightError, match=f"walk.gif: .* 3 frames; .*{cure}"):
+        getattr(spritewright, function)(str(walk), **options)
+
+
+def test_pixelize_frames_takes_an_animations_path(walk):
+    first, *rest = spritewright.pixelize_frames(str(walk))
+    first.save(saved := walk.with_name("saved.gif"), save_all=True, append_images=rest)
+    with Image.open(saved) as image:
+        frames = [
+            (frame.size, frame.convert("RGB").getpixel((0, 0)), frame.info["duration"])
+            for frame in ImageSequence.Iterator(image)
+        ]
+    assert frames == [
+        ((2, 2), (255, 0, 0), 20),
+        ((2, 2), (0, 255, 0), 50),
+        ((2, 2), (0, 0, 255), 300),
+    ]
+    with pytest.raises(SpritewrightError, match="not in a list"):
+        spritewright.pixelize_frames([walk])
+
+
+def test_a_pillow_image_stands_for_its_current_frame(convert, walk):
+    with Image.open(walk) as image:
+        colors = [convert(frame)[0, 0, :3].tolist() for frame in ImageSequence.Iterator(image)]
+    assert colors == [[255, 0, 0], [0, 255, 0], [0, 0, 255]]
+
+
+def test_the_path_of_a_still_is_one_frame(repository):
+    (frame,) = spritewright.pixelize_frames(repository / "examples/slime.svg", size=16)
+    assert frame.size == (16, 16)
 
 
 def test_a_tiny_svg_is_drawn_as_large_as_the_grid_needs(convert, colors_of, tmp_path):

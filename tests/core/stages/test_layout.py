@@ -7,6 +7,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from spritewright import OptionError
+from spritewright.options import PixelizeOptions
+from spritewright.stages.layout import lay_out
 
 sides = st.integers(1, 40)
 
@@ -92,8 +94,22 @@ def test_rolling_a_wrapped_tile_rolls_the_result(convert, examples, options):
         ({"size": 2, "outline": "outer"}, "size of 3 or more"),
         ({"size": (8, 8), "wrap": "both"}, "gap in a seamless tile"),
         ({"size": 16384, "scale": 100}, "past the limit"),
+        ({"size": 1024, "scale": 100}, "102400x51200 pixels, past the limit"),
+        ({"size": 16384}, "16384x8192 cells, past the limit"),
+        ({"size": (512, 512), "sheet": (10, 10)}, "5120x5120 cells, past the limit"),
     ],
 )
 def test_an_impossible_grid_is_refused(convert, options, words):
     with pytest.raises(OptionError, match=words):
         convert(speckle(40, 20), **options)
+
+
+def test_a_frames_size_given_as_a_sheet_is_refused(convert):
+    with pytest.raises(OptionError, match="past the limit of 16,384 frames"):
+        convert(speckle(1024, 1024), sheet=(1024, 1024))
+
+
+def test_the_limits_leave_room_for_a_large_tile_set_and_a_large_source():
+    assert len(lay_out(2048, 2048, PixelizeOptions(sheet=(128, 128))).frames) == 16384
+    assert lay_out(64, 64, PixelizeOptions(size=4096)).size == (4096, 4096)
+    assert lay_out(16384, 16384, PixelizeOptions(size=8192)).size == (8192, 8192)
