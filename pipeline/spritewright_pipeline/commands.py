@@ -57,8 +57,8 @@ def build(
         click.echo(text.as_json(outcomes, dry_run, is_ok))
     else:
         text.print_changes(outcomes, dry_run)
-        cure = "; run `spritewright build`" if check and not is_ok else ""
-        click.echo(text.summary(outcomes, dry_run) + cure)
+        advice = "; run `spritewright build`" if check and not is_ok else ""
+        click.echo(text.summary(outcomes, dry_run) + advice)
     if report:
         page.write_page(report, files.root, outcomes, dry_run)
     if not is_ok:

@@ -19,7 +19,7 @@ from spritewright_pipeline.rules.load import load_project
 from spritewright_pipeline.rules.project import Project
 from spritewright_pipeline.state.fingerprints import Fingerprints
 from spritewright_pipeline.state.lock import LOCK_FILE
-from spritewright_pipeline.state.workshop import FOLDER, Workshop
+from spritewright_pipeline.state.writer import FOLDER, ProjectWriter
 
 _HASHES = f"{FOLDER}/hashes.json"
 
@@ -35,23 +35,23 @@ def open_files(root: Path) -> Fingerprints:
 class Build:
     """A `dry_run` writes nothing and runs no network.
 
-    A `patient` build puts off removing outputs, unless new ones may be their renamed selves. It
-    sets `has_put_off` if it did. Builds that share their `refusals` do not render again what an
-    earlier one was not allowed to write.
+    A build that `delays_removal` takes nothing away yet, unless new sources may be the old ones
+    renamed. It sets `has_delayed` if it did so. Builds that share their `refusals` do not render
+    again what an earlier one was not allowed to write.
     """
 
     project: Project
     files: Fingerprints
     dry_run: bool = False
-    patient: bool = False
+    delays_removal: bool = False
     progress: Callable[[float], object] = lambda share: None
     on_wait: Callable[[], object] = lambda: None
     refusals: dict[str, tuple[object, Outcome]] = field(default_factory=dict)
-    has_put_off: bool = False
+    has_delayed: bool = False
 
     def run(self) -> list[Outcome]:
-        workshop = Workshop(self.project.root)
-        with nullcontext() if self.dry_run else workshop.occupied(self.on_wait):
+        writer = ProjectWriter(self.project.root)
+        with nullcontext() if self.dry_run else writer.locked(self.on_wait):
             outputs, outcomes = Outputs(self.project, self.files, self.dry_run), list[Outcome]()
             try:
                 outcomes += self._steps(outputs)
@@ -68,7 +68,7 @@ class Build:
         plan = make_plan(self.project, self.files)
         palette = self.project.palette
         if palette and not palette.is_made:
-            made = make_palette(palette, plan, outputs.workshop, self.dry_run)
+            made = make_palette(palette, plan, outputs.writer, self.dry_run)
             yield from [made] if made else []
             if made and not self.dry_run:
                 self.project = load_project(self.files)
@@ -76,7 +76,7 @@ class Build:
         yield from plan.remarks
         for rule in plan.rules_with_art:
             if rule.recipe(()).settings.game.engine in ("auto", "godot"):
-                hiding = hide_sources(rule, self.project, outputs.workshop, self.dry_run)
+                hiding = hide_sources(rule, self.project, outputs.writer, self.dry_run)
                 yield from attempt(rule.source, hiding)
         held = _held(plan, outputs, self.files)
         if held:
@@ -86,16 +86,16 @@ class Build:
         jobs = [job for job in plan.jobs.values() if job.name not in held]
         new = [job for job in jobs if job.name not in outputs.lock.entries]
         orphans = sorted(outputs.lock.entries.keys() - plan.jobs.keys() - held)
-        self.has_put_off = self.patient and bool(orphans) and not new
-        for name in [] if self.has_put_off else orphans:
-            yield from attempt(name, map(outputs.retire, [name]))
+        self.has_delayed = self.delays_removal and bool(orphans) and not new
+        for name in [] if self.has_delayed else orphans:
+            yield from attempt(name, map(outputs.remove, [name]))
         outputs.sidecars.expect(new)
         # Whoever saved a source is waiting, and need not wait for every other output's check.
-        urgent = {job for job in jobs if self.patient and not outputs.made_alike(job)}
+        urgent = {job for job in jobs if self.delays_removal and not outputs.made_alike(job)}
         for first in (True, False):
             yield from self._update([job for job in jobs if (job in urgent) is first], outputs)
-        if not (self.dry_run or plan.blind):
-            Members(outputs.workshop).keep_only(jobs)
+        if not (self.dry_run or plan.unseen):
+            Members(outputs.writer).keep_only(jobs)
 
     def _update(self, jobs: list[Job], outputs: Outputs) -> Iterator[Outcome]:
         stale: list[Job] = []
@@ -113,10 +113,10 @@ class Build:
                 yield outcome
 
     def _judge(self, job: Job, outputs: Outputs, stale: list[Job]) -> Iterator[Outcome]:
-        flawed = [sprite for sprite in job.sprites if sprite.flaw]
-        for sprite in flawed:
-            yield Outcome(State.FAILED, job.name, (), sprite.flaw)
-        if len(flawed) == len(job.sprites):
+        refused = [sprite for sprite in job.sprites if sprite.problem]
+        for sprite in refused:
+            yield Outcome(State.FAILED, job.name, (), sprite.problem)
+        if len(refused) == len(job.sprites):
             return
         if outcome := outputs.without_rendering(job):
             yield outcome
@@ -136,14 +136,14 @@ class Build:
             return [Outcome(State.FAILED, LOCK_FILE, (), str(error))]
         with suppress(SpritewrightError):  # Without it, the next build is only slower.
             if hashes := self.files.news():
-                outputs.workshop.write(_HASHES, hashes)
+                outputs.writer.write(_HASHES, hashes)
         return []
 
 
 def _held(plan: Plan, outputs: Outputs, files: Fingerprints) -> set[str]:
     """The outputs that would lose a source of which we cannot be sure that it is gone."""
     held = set[str]()
-    for name, entries in outputs.lock.entries.items() if plan.blind else ():
+    for name, entries in outputs.lock.entries.items() if plan.unseen else ():
         found = plan.jobs[name].sources if name in plan.jobs else {}
         for entry in entries:
             lost = {source: "" for source in entry.sources if source not in found}

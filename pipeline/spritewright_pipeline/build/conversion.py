@@ -6,7 +6,7 @@ from contextlib import closing
 from spritewright.errors import SpritewrightError
 from spritewright_pipeline.build.members import Members
 from spritewright_pipeline.build.outputs import Outputs
-from spritewright_pipeline.build.render import Order
+from spritewright_pipeline.build.render import RenderTask
 from spritewright_pipeline.build.sheets import Drafts
 from spritewright_pipeline.build.workers import render_all
 from spritewright_pipeline.outcome import Outcome, State, attempt, remark
@@ -17,13 +17,13 @@ from spritewright_pipeline.state.fingerprints import Fingerprints
 def convert(
     jobs: Sequence[Job], outputs: Outputs, files: Fingerprints, progress: Callable[[float], object]
 ) -> Iterator[Outcome]:
-    workshop, by_name = outputs.workshop, {job.name: job for job in jobs}
-    members = Members(workshop)
-    orders = [
-        Order(sprite, workshop.root, job.name, job.is_atlas, workshop.new_draft())
+    writer, by_name = outputs.writer, {job.name: job for job in jobs}
+    members = Members(writer)
+    tasks = [
+        RenderTask(sprite, writer.root, job.name, job.is_atlas, writer.new_draft())
         for job in jobs
         for sprite in job.sprites
-        if not sprite.flaw and not (job.is_atlas and members.has(job, sprite))
+        if not sprite.problem and not (job.is_atlas and members.has(job, sprite))
     ]
 
     def accept(job: Job, sprite: Sprite, result: Drafts | SpritewrightError) -> Iterator[Outcome]:
@@ -40,10 +40,10 @@ def convert(
         if packed := members.pack(job, outputs.lock.entries.get(job.name, [])):
             yield outputs.publish(job, *packed)
 
-    with closing(render_all(orders)) as results:
-        for done, (order, result) in enumerate(results, start=1):
-            yield from attempt(order.output, accept(by_name[order.output], order.sprite, result))
-            progress(done / len(orders))
+    with closing(render_all(tasks)) as results:
+        for done, (task, result) in enumerate(results, start=1):
+            yield from attempt(task.output, accept(by_name[task.output], task.sprite, result))
+            progress(done / len(tasks))
     for job in jobs:
         if job.is_atlas:
             yield from attempt(job.name, pack(job))

@@ -8,7 +8,7 @@ from spritewright.formats.failures import FileError, blaming
 from spritewright_pipeline.plan.jobs import Job, Sprite
 from spritewright_pipeline.state.fingerprints import digest_of
 from spritewright_pipeline.state.lock import Entry
-from spritewright_pipeline.state.workshop import FOLDER, Workshop, writing
+from spritewright_pipeline.state.writer import FOLDER, ProjectWriter, writing
 
 if TYPE_CHECKING:
     from spritewright_pipeline.build.sheets import Drafts
@@ -19,9 +19,9 @@ _MEMBERS = f"{FOLDER}/members"
 class Members:
     """A file is called PLACE-VERSION: which sprite of which atlas, and what it was made from."""
 
-    def __init__(self, workshop: Workshop) -> None:
-        self._workshop = workshop
-        saved = (workshop.root / _MEMBERS).glob("*-*")
+    def __init__(self, writer: ProjectWriter) -> None:
+        self._writer = writer
+        saved = (writer.root / _MEMBERS).glob("*-*")
         self._files = {path.name.partition("-")[0]: path for path in saved}
 
     def has(self, job: Job, sprite: Sprite) -> bool:
@@ -32,8 +32,8 @@ class Members:
         place = _place(job.name, sprite)
         self._drop(place)
         name = f"{_MEMBERS}/{place}-{sprite.digest}"
-        self._workshop.move(draft, name)
-        self._files[place] = self._workshop.root / name
+        self._writer.move(draft, name)
+        self._files[place] = self._writer.root / name
 
     def keep_only(self, jobs: Iterable[Job]) -> None:
         wanted = {_place(job.name, one) for job in jobs if job.is_atlas for one in job.sprites}
@@ -53,7 +53,7 @@ class Members:
             place = _place(job.name, sprite)
             if place in self._files and (done := load_member(self._files[place], sprite.name)):
                 sprites[sprite.name] = done
-                is_current = self.has(job, sprite) and not sprite.flaw
+                is_current = self.has(job, sprite) and not sprite.problem
                 sources |= sprite.sources if is_current else dict.fromkeys(sprite.sources, "")
                 continue
             self._drop(place)
@@ -65,12 +65,12 @@ class Members:
         with writing(job.name), blaming(Path(job.name)):
             clips = [clip for clip, _ in finished]
             atlas = pack(clips, packing.trim, packing.padding, packing.extrude)
-            draft = self._workshop.new_draft()
+            draft = self._writer.new_draft()
             return draft_sheet(atlas, finished, draft, Path(job.name).name), sources
 
     def _drop(self, place: str) -> None:
         if path := self._files.pop(place, None):
-            self._workshop.remove(f"{_MEMBERS}/{path.name}", lambda folder: True)
+            self._writer.remove(f"{_MEMBERS}/{path.name}", lambda folder: True)
 
 
 def _place(atlas: str, sprite: Sprite) -> str:

@@ -10,20 +10,20 @@ from spritewright_pipeline.plan.jobs import Job
 from spritewright_pipeline.rules.project import Project
 from spritewright_pipeline.state.fingerprints import MISSING, Fingerprints, hash_file
 from spritewright_pipeline.state.lock import Entry, Lock
-from spritewright_pipeline.state.workshop import Workshop
+from spritewright_pipeline.state.writer import ProjectWriter
 
 if TYPE_CHECKING:
     from spritewright_pipeline.build.sheets import Drafts
 
-_CURE = "delete it to have it made again, or exclude its source to keep it"
+_ADVICE = "delete it to have it made again, or exclude its source to keep it"
 
 
 class Outputs:
     def __init__(self, project: Project, files: Fingerprints, dry_run: bool) -> None:
         self._project, self._files, self._dry_run = project, files, dry_run
-        self.workshop = Workshop(project.root)
-        self.lock = Lock(self.workshop)
-        self.sidecars = Sidecars(self.workshop, files, self.lock)
+        self.writer = ProjectWriter(project.root)
+        self.lock = Lock(self.writer)
+        self.sidecars = Sidecars(self.writer, files, self.lock)
 
     def made_alike(self, job: Job) -> list[Entry]:
         """The lock file's entries with the job's sources and recipe."""
@@ -52,15 +52,15 @@ class Outputs:
         changed = [name for name in files if self._files.digest(name) != entry.outputs[name]]
         if theirs := self._not_ours(job.name, changed):
             return self._refusal(State.KEPT, job, theirs[0])
-        self.workshop.checked(job.name)
+        self.writer.checked(job.name)
         self.sidecars.prepare(job, entry, drafts)
-        self.lock.announce(entry)
+        self.lock.add_to_journal(entry)
         for name in changed:
-            self.workshop.move(files[name], name)
+            self.writer.move(files[name], name)
         self._confirm(entry)
         return Outcome(State.BUILT, job.name, tuple(sources))
 
-    def retire(self, name: str) -> Outcome:
+    def remove(self, name: str) -> Outcome:
         """For an output that no rule calls for any more."""
         entry, files = self.lock.entries[name][-1], self.lock.hashes(name)
         outcome = Outcome(State.REMOVED, name, tuple(entry.sources))
@@ -92,10 +92,10 @@ class Outputs:
             self._files.digest(name)
 
     def _remove(self, entry: Entry, names: list[str]) -> None:
-        self.sidecars.put_away(entry, names)
+        self.sidecars.store(entry, names)
         named = {folder for rule in self._project.rules for folder in (rule.output, rule.source)}
         for name in names:
-            self.workshop.remove(name, named.__contains__)
+            self.writer.remove(name, named.__contains__)
 
     def _not_ours(self, entry: str, names: Iterable[str]) -> list[str]:
         ours = self.lock.hashes(entry)
@@ -107,4 +107,4 @@ class Outputs:
         why = (
             "it was retouched" if name in self.lock.hashes(job.name) else "it is not Spritewright's"
         )
-        return Outcome(state, job.name, tuple(job.sources), f"{name}: kept, since {why}; {_CURE}")
+        return Outcome(state, job.name, tuple(job.sources), f"{name}: kept, since {why}; {_ADVICE}")

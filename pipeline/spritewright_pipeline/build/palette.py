@@ -10,17 +10,17 @@ from spritewright_pipeline.outcome import Outcome, State
 from spritewright_pipeline.plan.jobs import Sprite
 from spritewright_pipeline.plan.planner import Plan
 from spritewright_pipeline.rules.project import SharedPalette
-from spritewright_pipeline.state.workshop import Workshop, writing
+from spritewright_pipeline.state.writer import ProjectWriter, writing
 
 
 def make_palette(
-    palette: SharedPalette, plan: Plan, workshop: Workshop, dry_run: bool
+    palette: SharedPalette, plan: Plan, writer: ProjectWriter, dry_run: bool
 ) -> Outcome | None:
     """From every source that will use it. None while there is none to go by."""
     sprites = (sprite for job in plan.jobs.values() for sprite in job.sprites)
     users = (sprite for sprite in sprites if not sprite.recipe.settings.chooses_colors)
-    sources = sorted({path for sprite in users for path in _colored_art(sprite, workshop.root)})
-    name = name_of(palette.file, workshop.root)
+    sources = sorted({path for sprite in users for path in _colored_art(sprite, writer.root)})
+    name = name_of(palette.file, writer.root)
     if not sources:
         return None
     if not dry_run:
@@ -32,11 +32,11 @@ def make_palette(
         if (colors := fit_palette(sources, options, problems)) is None:
             cause = problems[0] if problems else "the art is wholly transparent"
             raise SpritewrightError(f"{name} cannot be made: {cause}")
-        draft = workshop.new_draft() / palette.file.name
+        draft = writer.new_draft() / palette.file.name
         with writing(name):
             write_palette(draft, colors)
         if not os.path.lexists(palette.file):
-            workshop.move(draft, name)
+            writer.move(draft, name)
     return Outcome(State.BUILT, name)
 
 

@@ -20,10 +20,10 @@ from spritewright.pixelizer import PixelArt, Pixelizer
 from spritewright_pipeline.build.sheets import Drafts, Finished, draft_sheet, save_member
 from spritewright_pipeline.plan.jobs import Sprite
 from spritewright_pipeline.rules.recipe import Coloring, Recipe
-from spritewright_pipeline.state.workshop import writing
+from spritewright_pipeline.state.writer import writing
 
 
-class Order(NamedTuple):
+class RenderTask(NamedTuple):
     """`output` is the name that the result will have, or that of the atlas it is a member of."""
 
     sprite: Sprite
@@ -37,12 +37,12 @@ class Order(NamedTuple):
         return [self.root / source for source in self.sprite.sources]
 
 
-def render(order: Order) -> Drafts | SpritewrightError:
+def render(task: RenderTask) -> Drafts | SpritewrightError:
     """Only a model that cannot be used raises, since no other sprite would fare better."""
-    source = order.paths[0]
+    source = task.paths[0]
     try:
-        with writing(order.output), blaming(source):
-            return _render(order, _pixelizer(order.sprite.recipe))
+        with writing(task.output), blaming(source):
+            return _render(task, _pixelizer(task.sprite.recipe))
     except ModelError:
         raise
     except FileError as error:
@@ -67,24 +67,24 @@ def _prepared(options: PixelizeOptions, coloring: Coloring | None, digest: str) 
     return ColoringPixelizer(options, coloring)
 
 
-def _render(order: Order, pixelizer: Pixelizer) -> Drafts:
-    output = Path(order.output)
-    file = order.draft.with_suffix(".npz" if order.is_member else output.suffix)
+def _render(task: RenderTask, pixelizer: Pixelizer) -> Drafts:
+    output = Path(task.output)
+    file = task.draft.with_suffix(".npz" if task.is_member else output.suffix)
     if output.suffix != ".png":
-        pixelize_file(order.paths[0], file, pixelizer)
+        pixelize_file(task.paths[0], file, pixelizer)
         return Drafts({file.suffix: file})
-    finished = _finish(order, pixelizer)
-    if order.is_member:
+    finished = _finish(task, pixelizer)
+    if task.is_member:
         save_member(file, finished)
     elif finished.clip.seconds:
-        return draft_sheet(grid([finished.clip]), [finished], order.draft, output.name)
+        return draft_sheet(grid([finished.clip]), [finished], task.draft, output.name)
     else:
         write_image(file, finished.clip.frames[0], finished.palette)
     return Drafts({file.suffix: file})
 
 
-def _finish(order: Order, pixelizer: Pixelizer) -> Finished:
-    sprite, paths = order.sprite, order.paths
+def _finish(task: RenderTask, pixelizer: Pixelizer) -> Finished:
+    sprite, paths = task.sprite, task.paths
     game = sprite.recipe.settings.game
     loop, animation = game.loop, read_animation(paths[0]) if len(paths) == 1 else None
     if animation:
@@ -96,7 +96,7 @@ def _finish(order: Order, pixelizer: Pixelizer) -> Finished:
         seconds = [1 / game.fps] * len(arts)
     else:
         arts, seconds = [pixelizer.complete(draw_still(paths[0], pixelizer))], []
-    name = sprite.name if order.is_member else sprite.name.rpartition("/")[2]
+    name = sprite.name if task.is_member else sprite.name.rpartition("/")[2]
     return Finished(Clip(name, [art.pixels for art in arts], seconds, loop), arts[0].palette)
 
 

@@ -14,7 +14,7 @@ from spritewright.errors import SpritewrightError
 from spritewright.formats.kinds import VIDEO_SUFFIXES
 
 if TYPE_CHECKING:
-    from spritewright_pipeline.build.render import Order
+    from spritewright_pipeline.build.render import RenderTask
     from spritewright_pipeline.build.sheets import Drafts
 
 # Much of a small sprite's time is spent in Python, where threads take turns. Processes do not,
@@ -25,14 +25,14 @@ _LARGE_BYTES = 2**24
 
 
 def render_all(
-    orders: Sequence["Order"],
-) -> Generator[tuple["Order", "Drafts | SpritewrightError"]]:
+    tasks: Sequence["RenderTask"],
+) -> Generator[tuple["RenderTask", "Drafts | SpritewrightError"]]:
     """Large sources go last and alone, so that their memory does not add up."""
     from spritewright_pipeline.build.render import render
 
-    small, large = list["Order"](), list["Order"]()
-    for order in orders:
-        (large if len(orders) == 1 or _is_large(order) else small).append(order)
+    small, large = list["RenderTask"](), list["RenderTask"]()
+    for task in tasks:
+        (large if len(tasks) == 1 or _is_large(task) else small).append(task)
     if small:
         pool, chunk = _pool(small)
         try:
@@ -41,32 +41,32 @@ def render_all(
             raise SpritewrightError("a worker was killed, maybe for memory; build again") from error
         finally:
             pool.shutdown(cancel_futures=True)
-    yield from ((order, render(order)) for order in large)
+    yield from ((task, render(task)) for task in large)
 
 
-def _is_large(order: "Order") -> bool:
+def _is_large(task: "RenderTask") -> bool:
     from spritewright.formats.read import is_large_bitmap
 
-    path = order.paths[0]
+    path = task.paths[0]
     with suppress(OSError):
         if path.stat().st_size > _LARGE_BYTES or path.suffix.lower() in VIDEO_SUFFIXES:
             return True
     return is_large_bitmap(path)
 
 
-def _pool(orders: Sequence["Order"]) -> tuple[Executor, int]:
-    """With the number of orders to hand over at once. A GPU is best shared by threads."""
+def _pool(tasks: Sequence["RenderTask"]) -> tuple[Executor, int]:
+    """With the number of tasks to hand over at once. A GPU is best shared by threads."""
     from onnxruntime import get_available_providers
 
     from spritewright.models.devices import CUDA
 
     affinity = getattr(os, "sched_getaffinity", None)
     cores = len(affinity(0)) if affinity else os.cpu_count() or 1
-    if cores == 1 or len(orders) < _WORTH_PROCESSES or CUDA in get_available_providers():
+    if cores == 1 or len(tasks) < _WORTH_PROCESSES or CUDA in get_available_providers():
         return ThreadPoolExecutor(cores), 1
-    count = min(cores, _MOST_PROCESSES, len(orders) // 16)
+    count = min(cores, _MOST_PROCESSES, len(tasks) // 16)
     pool = ProcessPoolExecutor(count, multiprocessing.get_context("spawn"), _become_worker)
-    return pool, min(16, len(orders) // (8 * count))
+    return pool, min(16, len(tasks) // (8 * count))
 
 
 def _become_worker() -> None:

@@ -7,7 +7,7 @@ from spritewright_pipeline.engines import engine_around
 from spritewright_pipeline.names import is_within, joined, suffix_of
 from spritewright_pipeline.outcome import Outcome, State, remark
 from spritewright_pipeline.rules.project import Project, Rule
-from spritewright_pipeline.state.workshop import Workshop
+from spritewright_pipeline.state.writer import ProjectWriter
 
 IMPORT_SETTINGS = b"""\
 [remap]
@@ -31,7 +31,7 @@ _USED_BY_GAMES = frozenset(
 
 
 def hide_sources(
-    rule: Rule, project: Project, workshop: Workshop, dry_run: bool
+    rule: Rule, project: Project, writer: ProjectWriter, dry_run: bool
 ) -> Iterator[Outcome]:
     """Keeps Godot from importing the sources too, unless that would hide more than them."""
     folder, marker = project.root / rule.real_source, joined(rule.real_source, ".gdignore")
@@ -47,5 +47,5 @@ def hide_sources(
         yield remark(State.NOTE, rule.source, cause)
         return
     if not dry_run:
-        workshop.write(marker, b"")
+        writer.write(marker, b"")
     yield Outcome(State.BUILT, marker)

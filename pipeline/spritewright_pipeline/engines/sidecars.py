@@ -12,10 +12,10 @@ from spritewright.formats.failures import FileError, reading
 from spritewright_pipeline.engines import godot, godot_frames, settings_files, unity, unity_slices
 from spritewright_pipeline.names import stem_of
 from spritewright_pipeline.plan.jobs import Job
-from spritewright_pipeline.state.attic import Attic, Parcel
 from spritewright_pipeline.state.fingerprints import Fingerprints
 from spritewright_pipeline.state.lock import Entry, Lock
-from spritewright_pipeline.state.workshop import Workshop
+from spritewright_pipeline.state.removed import RemovedOutput, RemovedOutputs
+from spritewright_pipeline.state.writer import ProjectWriter
 
 if TYPE_CHECKING:
     from spritewright_pipeline.build.sheets import Drafts
@@ -25,10 +25,10 @@ _ID = re.compile(r'^(?:guid: |(?:\[gd_resource .*)?uid="uid://)(\w+)', re.MULTIL
 
 
 class Sidecars:
-    def __init__(self, workshop: Workshop, files: Fingerprints, lock: Lock) -> None:
-        self._workshop, self._files, self._lock = workshop, files, lock
-        self._root, self._attic = workshop.root, Attic(workshop)
-        self._legacies: dict[str, list[Parcel]] = {}
+    def __init__(self, writer: ProjectWriter, files: Fingerprints, lock: Lock) -> None:
+        self._writer, self._files, self._lock = writer, files, lock
+        self._root, self._removed = writer.root, RemovedOutputs(writer)
+        self._to_restore: dict[str, list[RemovedOutput]] = {}
 
     def lack_settings(self, job: Job, entry: Entry) -> bool:
         return not all(map(self._files.exists, settings_files(job.engine, entry.outputs)))
@@ -37,7 +37,7 @@ class Sidecars:
         is_wanted = job.engine == "godot" and _is_sheet(entry.outputs)
         return is_wanted and not self._files.exists(_frames_file(job.name))
 
-    def put_away(self, entry: Entry, outputs: Iterable[str]) -> None:
+    def store(self, entry: Entry, outputs: Iterable[str]) -> None:
         """Those of `outputs`, which are about to be removed."""
         outputs = list(outputs)
         files = [name + ending for name in outputs for ending in _SETTINGS]
@@ -45,24 +45,24 @@ class Sidecars:
         if _is_sheet(outputs) and godot_frames.MARK in (self._text(frames) or ""):
             files.append(frames)
         present = [name for name in files if (self._root / name).is_file()]
-        self._attic.store(entry.name, entry.sources, present)
+        self._removed.store(entry.name, entry.sources, present)
 
     def expect(self, jobs: Iterable[Job]) -> None:
         """Finds what was put away for these jobs, whose outputs are new."""
-        self._legacies = self._attic.heirs({job.name: job.sources for job in jobs})
+        self._to_restore = self._removed.matches({job.name: job.sources for job in jobs})
 
     def prepare(self, job: Job, entry: Entry, drafts: "Drafts | None" = None) -> None:
         """Call this before the outputs appear, or a running editor imports them its own way."""
-        for parcel in self._legacies.pop(job.name, ()):
+        for parcel in self._to_restore.pop(job.name, ()):
             # Git may have brought the same files back for another sprite.
-            if self._ids_in_use.isdisjoint(ids := _ids_in(self._attic.files_of(parcel))):
-                self._attic.hand_over(parcel, job.name)
+            if self._ids_in_use.isdisjoint(ids := _ids_in(self._removed.files_of(parcel))):
+                self._removed.restore(parcel, job.name)
                 self._ids_in_use.update(ids)
         if drafts and drafts.frames and job.engine == "godot":
             self._update_frames(job.name, drafts.frames)
         for name in settings_files(job.engine, entry.outputs):
             if not os.path.lexists(self._root / name):
-                self._workshop.write(name, self._new_settings(job, name, _is_sheet(entry.outputs)))
+                self._writer.write(name, self._new_settings(job, name, _is_sheet(entry.outputs)))
         if job.engine == "unity" and _is_sheet(entry.outputs):
             self._update_slices(job, drafts.files[".json"] if drafts else None)
 
@@ -72,7 +72,7 @@ class Sidecars:
         if sheet and old:
             text = unity_slices.sliced(old, sheet, earlier, job.is_atlas)
             if text != old:
-                self._workshop.write(name, text.encode())
+                self._writer.write(name, text.encode())
 
     def _new_settings(self, job: Job, name: str, is_sheet: bool) -> bytes:
         if job.engine == "godot":
@@ -89,7 +89,7 @@ class Sidecars:
 
     @cached_property
     def _taken_guids(self) -> set[str]:
-        return self._ids_in_use | _ids_in(self._attic.folder.glob("*.meta"))
+        return self._ids_in_use | _ids_in(self._removed.folder.glob("*.meta"))
 
     def _update_frames(self, name: str, frames: str) -> None:
         old = self._text(_frames_file(name))
@@ -99,7 +99,7 @@ class Sidecars:
             cause = "kept, since it is damaged or not Spritewright's; move it away to build"
             raise FileError(Path(_frames_file(name)), f"{cause} {name}") from error
         if text != old:
-            self._workshop.write(_frames_file(name), text.encode(errors="replace"))
+            self._writer.write(_frames_file(name), text.encode(errors="replace"))
 
     def _text(self, name: str) -> str | None:
         path = self._root / name

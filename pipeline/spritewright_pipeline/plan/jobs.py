@@ -10,14 +10,14 @@ from spritewright_pipeline.state.fingerprints import digest_of
 class Sprite:
     """A still or an animation. `sources` are names and their hashes, in the order of the frames.
 
-    `flaw` says why it cannot be made, where that is known without reading it.
+    `problem` says why it cannot be made, where that is known without reading it.
     """
 
     name: str
     sources: dict[str, str]
     recipe: Recipe
     is_sequence: bool = False
-    flaw: str = ""
+    problem: str = ""
 
     @property
     def digest(self) -> str:

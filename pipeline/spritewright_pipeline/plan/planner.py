@@ -12,9 +12,9 @@ from spritewright_pipeline.plan.jobs import Job, Sprite
 from spritewright_pipeline.plan.scan import scan
 from spritewright_pipeline.plan.sprites import (
     folder_name,
-    idle_overrides,
-    spare_finished_art,
+    skip_coloring_references,
     sprites_of,
+    unused_overrides,
 )
 from spritewright_pipeline.rules.project import Project, Rule
 from spritewright_pipeline.state.fingerprints import Fingerprints
@@ -23,17 +23,17 @@ from spritewright_pipeline.state.lock import Entry
 
 @dataclass
 class Plan:
-    """Below each of `blind`, a source that is not found may still exist: think of a lost drive."""
+    """Below each of `unseen`, a source that is not found may still exist: think of a lost drive."""
 
     jobs: dict[str, Job] = field(default_factory=dict)
     remarks: list[Outcome] = field(default_factory=list)
-    blind: list[str] = field(default_factory=list)
+    unseen: list[str] = field(default_factory=list)
     rules_with_art: list[Rule] = field(default_factory=list)
     rules_without: list[Rule] = field(default_factory=list)
 
     def is_in_doubt(self, entry: Entry) -> bool:
         """Also after a slip in a rule's `source`, when nothing leads to the entry's sources."""
-        if any(is_within(source, folder) for folder in self.blind for source in entry.sources):
+        if any(is_within(source, folder) for folder in self.unseen for source in entry.sources):
             return True
         return any(is_within(entry.name, rule.output) for rule in self.rules_without) and not any(
             is_within(source, rule.source)
@@ -47,16 +47,16 @@ def make_plan(project: Project, files: Fingerprints) -> Plan:
     engine_at = cache(lambda output: engine_around(project.root / output))
     for rule in project.rules:
         found = scan(rule, project, files)
-        plan.remarks += [*found.remarks, *idle_overrides(rule, found.art)]
-        plan.blind += [rule.source] if found.is_empty else found.blind
+        plan.remarks += [*found.remarks, *unused_overrides(rule, found.art)]
+        plan.unseen += [rule.source] if found.is_empty else found.unseen
         (plan.rules_without if found.is_empty else plan.rules_with_art).append(rule)
-        if found.is_empty and not found.blind:
+        if found.is_empty and not found.unseen:
             plan.remarks.append(remark(State.NOTE, rule.source, "this folder holds no art"))
         for sprite in sprites_of(rule, found.art, files):
-            spare_finished_art(sprite, project)
+            skip_coloring_references(sprite, project)
             _place(sprite, rule, plan.jobs, engine_at)
     _refuse_clashes(plan.jobs.values())
-    _shield_sources(plan.jobs.values(), project)
+    _refuse_outputs_among_sources(plan.jobs.values(), project)
     return plan
 
 
@@ -91,22 +91,22 @@ def _refuse_clashes(jobs: Iterable[Job]) -> None:
             members: dict[str, list[Sprite]] = {}
             for sprite in first.sprites:
                 members.setdefault(folded(sprite.name), []).append(sprite)
-            for rivals in members.values():
-                if len(rivals) > 1:
-                    _clash(rivals, f"{rivals[0].name} in {first.name}")
+            for alike in members.values():
+                if len(alike) > 1:
+                    _clash(alike, f"{alike[0].name} in {first.name}")
 
 
-def _clash(rivals: list[Sprite], prize: str) -> None:
-    sources = " and ".join(next(iter(sprite.sources)) for sprite in rivals)
-    flaw = f"{sources} would both become {prize}; rename or exclude one"
-    for sprite in rivals:
-        sprite.flaw = flaw
+def _clash(alike: list[Sprite], output: str) -> None:
+    sources = " and ".join(next(iter(sprite.sources)) for sprite in alike)
+    problem = f"{sources} would both become {output}; rename or exclude one"
+    for sprite in alike:
+        sprite.problem = problem
 
 
-def _shield_sources(jobs: Iterable[Job], project: Project) -> None:
+def _refuse_outputs_among_sources(jobs: Iterable[Job], project: Project) -> None:
     if not any(is_within(a.real_source, b.output) for a in project.rules for b in project.rules):
         return
     for job in jobs:
         if project.is_among_sources(job.name):
             for sprite in job.sprites:
-                sprite.flaw = f"{job.name} would lie among the sources; name another output"
+                sprite.problem = f"{job.name} would lie among the sources; name another output"

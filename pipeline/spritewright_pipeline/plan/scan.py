@@ -12,16 +12,16 @@ from spritewright_pipeline.outcome import Outcome, State, remark
 from spritewright_pipeline.rules.project import Project, Rule
 from spritewright_pipeline.state.fingerprints import Fingerprints
 
-LITTER = re.compile(r"^\.|^~\$|~$|\.tmp$|-autosave|\.sync-conflict-|^__MACOSX$", re.IGNORECASE)
+JUNK_NAMES = re.compile(r"^\.|^~\$|~$|\.tmp$|-autosave|\.sync-conflict-|^__MACOSX$", re.IGNORECASE)
 """What editors, archivers and file sharing leave about."""
 
 
 @dataclass
 class Scan:
-    """`art` is relative to the source folder. Below each of `blind`, sources may be out of view."""
+    """`art` is relative to the source folder. Below each of `unseen`, sources may be missed."""
 
     art: list[str] = field(default_factory=list)
-    blind: list[str] = field(default_factory=list)
+    unseen: list[str] = field(default_factory=list)
     remarks: list[Outcome] = field(default_factory=list)
     is_empty: bool = True
 
@@ -58,7 +58,7 @@ class _Scanner:
             return
         for entry in entries:
             name = prefix + entry.name
-            if LITTER.search(entry.name) or entry.name in palettes:
+            if JUNK_NAMES.search(entry.name) or entry.name in palettes:
                 continue
             if entry.is_symlink() and not self._may_follow(name, Path(entry)):
                 continue
@@ -106,7 +106,7 @@ class _Scanner:
         return {shared.file.name} if shared and shared.file.parent == folder else set()
 
     def _refuse(self, name: str, cause: str) -> None:
-        self._scan.blind.append(self._named(name))
+        self._scan.unseen.append(self._named(name))
         self._scan.remarks.append(remark(State.FAILED, self._named(name), cause))
 
     def _named(self, name: str) -> str:

@@ -35,11 +35,13 @@ def sprites_of(rule: Rule, art: list[str], files: Fingerprints) -> Iterator[Spri
         sprite = Sprite(animation, hashes, _recipe(rule, frames[0][1]), is_sequence=True)
         for index in range(1, len(frames)):
             if frames[index][0] == frames[index - 1][0]:
-                sprite.flaw = f"{sources[index - 1]} and {sources[index]} are one frame; rename one"
+                sprite.problem = (
+                    f"{sources[index - 1]} and {sources[index]} are one frame; rename one"
+                )
         yield sprite
 
 
-def spare_finished_art(sprite: Sprite, project: Project) -> None:
+def skip_coloring_references(sprite: Sprite, project: Project) -> None:
     """A reference is no sketch, even where it lies among them or is a frame of their animation."""
     if (coloring := sprite.recipe.coloring) is None:
         return
@@ -57,7 +59,7 @@ def folder_name(rule: Rule) -> str:
     return posixpath.basename(rule.source).strip(".") or "sprites"
 
 
-def idle_overrides(rule: Rule, art: list[str]) -> Iterator[Outcome]:
+def unused_overrides(rule: Rule, art: list[str]) -> Iterator[Outcome]:
     for override in rule.overrides:
         if art and not any(map(override.matches, art)):
             cause = f"the override for {override.label} matches nothing below {rule.source}"

@@ -77,12 +77,12 @@ def checked_table(table: object, known: Iterable[str]) -> dict[str, Any]:
     known, values = list(known), dict[str, Any]()
     for key, value in table.items():
         if (name := key.replace("-", "_")) not in known:
-            raise OptionError(f"There is no key {key!r} here. {_cure(name, known)}")
+            raise OptionError(f"There is no key {key!r} here. {_advice(name, known)}")
         values[name] = value
     return values
 
 
-def _cure(name: str, known: list[str]) -> str:
+def _advice(name: str, known: list[str]) -> str:
     if name in SETTINGS:
         return "Move it up, right under [[rule]] or [defaults]."
     if name in keys_of(Packing):

@@ -16,7 +16,7 @@ from spritewright_pipeline.names import folded, name_of
 from spritewright_pipeline.rules.globs import Globs, parse_globs
 from spritewright_pipeline.rules.keys import SETTINGS, checked_table, text_of
 from spritewright_pipeline.rules.project import RULES_FILE, Override, Project, Rule, SharedPalette
-from spritewright_pipeline.rules.recipe import Cookbook, Recipe
+from spritewright_pipeline.rules.recipe import Recipe, RecipeReader
 from spritewright_pipeline.rules.settings import Settings
 from spritewright_pipeline.state.fingerprints import Fingerprints
 
@@ -25,11 +25,11 @@ _FILTERS = ["include", "exclude"]
 
 
 def load_project(files: Fingerprints) -> Project:
-    cookbook = Cookbook(files)
+    reader = RecipeReader(files)
     with _at(RULES_FILE):
-        top = _read(cookbook)
+        top = _read(reader)
         with _at("[palette]"):
-            palette = _shared_palette(top["palette"], cookbook) if "palette" in top else None
+            palette = _shared_palette(top["palette"], reader) if "palette" in top else None
         made = palette.file if palette and palette.is_made else None
         with _at("[defaults]"):
             defaults = checked_table(top.get("defaults", {}), SETTINGS + _FILTERS)
@@ -38,9 +38,9 @@ def load_project(files: Fingerprints) -> Project:
         for number, table in enumerate(_tables(top, "rule"), start=1):
             source = f" ({table['source']})" if "source" in table else ""
             with _at(f"rule {number}{source}"):
-                rules.append(_rule(table, defaults, base, cookbook, made))
+                rules.append(_rule(table, defaults, base, reader, made))
         _check_folders(rules)
-    references, finished = tuple(cookbook.references), frozenset(cookbook.finished_art)
+    references, finished = tuple(reader.references), frozenset(reader.finished_art)
     return Project(files.root, tuple(rules), palette, references, finished)
 
 
@@ -52,9 +52,9 @@ def _at(place: str) -> Iterator[None]:
         raise OptionError(f"{place}: {error}") from error
 
 
-def _read(cookbook: Cookbook) -> dict[str, Any]:
-    path = cookbook.files.root / RULES_FILE
-    cookbook.note(path)
+def _read(reader: RecipeReader) -> dict[str, Any]:
+    path = reader.files.root / RULES_FILE
+    reader.note(path)
     try:
         top = tomllib.loads(path.read_text("utf-8-sig"))
     except OSError as error:
@@ -73,14 +73,14 @@ def _tables(parent: Mapping[str, Any], heading: str) -> list[dict[str, Any]]:
     return tables
 
 
-def _shared_palette(table: object, cookbook: Cookbook) -> SharedPalette:
+def _shared_palette(table: object, reader: RecipeReader) -> SharedPalette:
     from spritewright.formats.palettes import check_palette_output
 
     if not isinstance(table, dict):
         raise OptionError("To name a palette for every rule, move this line under [defaults].")
     table = {"file": "palette.gpl"} | checked_table(table, ["file", "colors"])
-    file = cookbook.files.root / posixpath.normpath(text_of(table, "file"))
-    if not (is_made := bool(cookbook.note(file))):
+    file = reader.files.root / posixpath.normpath(text_of(table, "file"))
+    if not (is_made := bool(reader.note(file))):
         check_palette_output(file)
     colors = PaletteOptions.parse({"colors": table.get("colors")}).colors
     return SharedPalette(file, colors, is_made)
@@ -90,10 +90,10 @@ def _rule(
     table: dict[str, Any],
     defaults: dict[str, Any],
     base: Settings,
-    cookbook: Cookbook,
+    reader: RecipeReader,
     palette: Path | None,
 ) -> Rule:
-    root = cookbook.files.root
+    root = reader.files.root
     table = checked_table(table, ["source", "output", "override", *SETTINGS, *_FILTERS])
     source = posixpath.normpath(os.path.expanduser(text_of(table, "source")))  # noqa: PTH111
     output = real_path(root / os.path.expanduser(text_of(table, "output")))  # noqa: PTH111
@@ -109,7 +109,7 @@ def _rule(
         settings = own
         for index in matching:
             settings = settings.updated(changes[index], root)
-        return cookbook.recipe(settings, palette)
+        return reader.recipe(settings, palette)
 
     recipe(())
     for index, override in enumerate(_tables(table, "rule.override")):

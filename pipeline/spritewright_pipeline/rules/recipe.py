@@ -40,7 +40,7 @@ class Recipe:
         return digest_of([self.plain_digest, self.coloring.digest])
 
 
-class Cookbook:
+class RecipeReader:
     """Reads each file once, so that a later edit, sound or broken, changes no recipe."""
 
     def __init__(self, files: Fingerprints) -> None:

@@ -13,7 +13,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from spritewright.formats.failures import FileError, reading
-from spritewright_pipeline.state.workshop import FOLDER, Workshop, writing
+from spritewright_pipeline.state.writer import FOLDER, ProjectWriter, writing
 
 LOCK_FILE = "spritewright.lock"
 _JOURNAL = f"{FOLDER}/journal"
@@ -33,8 +33,8 @@ class Entry(NamedTuple):
 
 
 class Lock:
-    def __init__(self, workshop: Workshop) -> None:
-        self._workshop = workshop
+    def __init__(self, writer: ProjectWriter) -> None:
+        self._writer = writer
         self.entries: dict[str, list[Entry]] = {}
         saved, self._is_tidy = self._text(LOCK_FILE), True
         for entry in _parse(saved):
@@ -52,9 +52,9 @@ class Lock:
                 found.setdefault(output, set()).add(digest)
         return found
 
-    def announce(self, entry: Entry) -> None:
+    def add_to_journal(self, entry: Entry) -> None:
         """Call this before writing the outputs: from now on, old and new both count as ours."""
-        with writing(entry.name), (self._workshop.root / _JOURNAL).open("a") as journal:
+        with writing(entry.name), (self._writer.root / _JOURNAL).open("a") as journal:
             journal.write("\n" + _line(entry))
         self._add(entry)
         self._is_tidy = False
@@ -74,17 +74,17 @@ class Lock:
         lines += [_line(entry) for name in sorted(self.entries) for entry in self.entries[name]]
         text = "\n\n".join(lines) + "\n"
         if text != self._text(LOCK_FILE):
-            self._workshop.write(LOCK_FILE, text.encode())
-        (self._workshop.root / _JOURNAL).unlink(missing_ok=True)
+            self._writer.write(LOCK_FILE, text.encode())
+        (self._writer.root / _JOURNAL).unlink(missing_ok=True)
 
     def _add(self, entry: Entry) -> None:
-        rivals = self.entries.setdefault(entry.name, [])
-        self._is_tidy &= not rivals
-        if entry not in rivals:
-            rivals.append(entry)
+        alike = self.entries.setdefault(entry.name, [])
+        self._is_tidy &= not alike
+        if entry not in alike:
+            alike.append(entry)
 
     def _text(self, name: str) -> str:
-        path = self._workshop.root / name
+        path = self._writer.root / name
         with reading(Path(name)), suppress(FileNotFoundError, NotADirectoryError):
             return path.read_text("utf-8-sig", "replace")
         return ""

@@ -10,7 +10,7 @@ from spritewright_pipeline.build.builder import Build, open_files
 from spritewright_pipeline.outcome import Outcome, State, remark
 from spritewright_pipeline.rules.load import load_project
 from spritewright_pipeline.rules.project import RULES_FILE, Project
-from spritewright_pipeline.watch.hints import Hints
+from spritewright_pipeline.watch.events import FileEvents
 
 _GRACE_SECONDS = 1.0
 """How long a file may be gone before it counts as deleted. Git deletes, then creates."""
@@ -27,26 +27,26 @@ class Watcher:
     """`tell` hears the outcomes of each build, without the complaints of the one before."""
 
     def __init__(self, root: Path, tell: Callable[[list[Outcome]], object], poll: bool) -> None:
-        self._files, self._tell, self._hints = open_files(root), tell, Hints()
+        self._files, self._tell, self._events = open_files(root), tell, FileEvents()
         self._project = load_project(self._files)
         self._uses_events, self._events_suffice = not poll, not poll
         self._due: float | None = None
-        self._patient_until: float | None = None
+        self._delay_until: float | None = None
         self._complaints: set[str] = set()
         self._refusals: dict[str, tuple[object, Outcome]] = {}
         self._poll_seconds = 0.0
 
     def run(self, on_ready: Callable[[], object]) -> NoReturn:
         try:
-            self._build(patient=False)
+            self._build(delays_removal=False)
             self._warm_up()
             on_ready()
             while True:
                 self._wait()
-                until = self._patient_until
-                self._build(patient=until is None or time.monotonic() < until)
+                until = self._delay_until
+                self._build(delays_removal=until is None or time.monotonic() < until)
         finally:
-            self._hints.stop()
+            self._events.stop()
 
     def _warm_up(self) -> None:
         """So that the first save is as quick as any other."""
@@ -59,9 +59,9 @@ class Watcher:
             rest = _REST_WITH_EVENTS if self._events_suffice else _REST_WITHOUT
             seconds = max(_SHORTEST_REST, rest * self._poll_seconds)
             if self._due is not None and (left := self._due - time.monotonic()) < seconds:
-                self._hints.wait(max(0, left))
+                self._events.wait(max(0, left))
                 return
-            if self._hints.wait(seconds) or self._poll():
+            if self._events.wait(seconds) or self._poll():
                 return
 
     def _poll(self) -> bool:
@@ -69,40 +69,42 @@ class Watcher:
         changes = self._files.changes()
         self._poll_seconds = time.process_time() - began
         in_sources = any(map(self._project.is_among_sources, changes))
-        if self._events_suffice and in_sources and not self._hints.wait(_SHORTEST_REST):
-            self._events_suffice = self._hints.has_heard
+        if self._events_suffice and in_sources and not self._events.wait(_SHORTEST_REST):
+            self._events_suffice = self._events.has_any
         return bool(changes)
 
-    def _build(self, patient: bool) -> None:
+    def _build(self, delays_removal: bool) -> None:
         began = time.process_time()
         self._files.begin()
-        self._hints.has_heard = False
-        outcomes, awaits_palette = self._reload(patient)
+        self._events.has_any = False
+        outcomes, awaits_palette = self._reload(delays_removal)
         outcomes += self._listen()
-        build = Build(self._project, self._files, patient=patient, refusals=self._refusals)
+        build = Build(
+            self._project, self._files, delays_removal=delays_removal, refusals=self._refusals
+        )
         try:
             outcomes += build.run()
         except SpritewrightError as error:
             outcomes.append(Outcome(State.FAILED, RULES_FILE, (), str(error)))
         self._project, now = build.project, time.monotonic()
-        if build.has_put_off or awaits_palette:
-            self._due = self._patient_until = self._patient_until or now + _GRACE_SECONDS
+        if build.has_delayed or awaits_palette:
+            self._due = self._delay_until = self._delay_until or now + _GRACE_SECONDS
         else:
             # No event tells that a full disk has room again.
             is_blocked = any("cannot be written" in outcome.message for outcome in outcomes)
             retry = now + max(_RETRY_SECONDS, _REST_WITHOUT * (time.process_time() - began))
-            self._due, self._patient_until = retry if is_blocked else None, None
+            self._due, self._delay_until = retry if is_blocked else None, None
         self._tell([outcome for outcome in outcomes if outcome.message not in self._complaints])
         self._complaints = {outcome.message for outcome in outcomes if outcome.message}
 
-    def _reload(self, patient: bool) -> tuple[list[Outcome], bool]:
+    def _reload(self, delays_removal: bool) -> tuple[list[Outcome], bool]:
         """With whether the project's palette has only just gone, and may be back in a moment."""
         try:
             project = load_project(self._files)
         except SpritewrightError as error:
             message = f"{error} (The last good rules stay in force.)"
             return [Outcome(State.FAILED, RULES_FILE, (), message)], False
-        if patient and project.awaits_palette and not self._project.awaits_palette:
+        if delays_removal and project.awaits_palette and not self._project.awaits_palette:
             return [], True
         self._project = project
         return [], False
@@ -110,10 +112,10 @@ class Watcher:
     def _listen(self) -> list[Outcome]:
         try:
             if self._uses_events:
-                self._hints.listen(_folders(self._project))
+                self._events.listen(_folders(self._project))
         except OSError as error:
             self._uses_events = self._events_suffice = False
-            self._hints.stop()
+            self._events.stop()
             return [remark(State.NOTE, ".", f"no events ({error.strerror}), so polling instead")]
         return []
 

@@ -27,7 +27,7 @@ def writing(name: str) -> Iterator[None]:
         raise FileError(Path(name), error.cause) from error
 
 
-class Workshop:
+class ProjectWriter:
     """Files are drafted here and then moved, so even a killed build leaves no part of one."""
 
     def __init__(self, root: Path) -> None:
@@ -35,7 +35,7 @@ class Workshop:
         self._drafts = self.folder / "drafts"
 
     @contextmanager
-    def occupied(self, on_wait: Callable[[], object]) -> Iterator[None]:
+    def locked(self, on_wait: Callable[[], object]) -> Iterator[None]:
         """One build at a time. The system lets go of the lock however its holder ends."""
         from filelock import FileLock, Timeout
 

@@ -14,14 +14,14 @@ from watchdog.observers.api import BaseObserver
 
 from spritewright.formats.kinds import INPUT_SUFFIXES
 from spritewright_pipeline.names import suffix_of
-from spritewright_pipeline.plan.scan import LITTER
+from spritewright_pipeline.plan.scan import JUNK_NAMES
 from spritewright_pipeline.state.lock import LOCK_FILE
-from spritewright_pipeline.state.workshop import FOLDER
+from spritewright_pipeline.state.writer import FOLDER
 
 _READ = INPUT_SUFFIXES | {".toml", ".gpl", ".hex", ".pal"}
-_UPHEAVALS = (events.DirDeletedEvent, events.DirMovedEvent, events.EventsLostEvent)
+_ENDS_WATCHES = (events.DirDeletedEvent, events.DirMovedEvent, events.EventsLostEvent)
 _WANTED: list[type[events.FileSystemEvent]] = [
-    *_UPHEAVALS,
+    *_ENDS_WATCHES,
     events.DirCreatedEvent,
     events.FileClosedEvent,
     events.FileCreatedEvent,
@@ -36,26 +36,26 @@ _QUIET_SECONDS = 0.03 if _TELLS_CLOSING else 0.15
 _LONGEST_WAIT = 2.0
 
 
-class Hints(events.FileSystemEventHandler):
-    """`has_heard` is set by any event, even one that is not worth a build."""
+class FileEvents(events.FileSystemEventHandler):
+    """`has_any` is set by any event, even one that is not worth a build."""
 
     def __init__(self) -> None:
-        self.has_heard = False
-        self._rang = threading.Event()
+        self.has_any = False
+        self._has_event = threading.Event()
         self._half_written: set[str] = set()
         self._observer: BaseObserver | None = None
         self._folders: Mapping[Path, bool] = {}
-        self._is_shaken = False
+        self._watches_are_stale = False
 
     def listen(self, folders: Mapping[Path, bool]) -> None:
         """To each folder, and to its subfolders if its value is true. Raises OSError at a limit.
 
         A watch ends silently when its folder is deleted, and follows one that is renamed.
         """
-        if folders == self._folders and not self._is_shaken:
+        if folders == self._folders and not self._watches_are_stale:
             return
         self.stop()
-        self._folders, self._is_shaken = folders, False
+        self._folders, self._watches_are_stale = folders, False
         self._observer = Observer()
         self._observer.start()
         for folder, recursive in folders.items():
@@ -70,11 +70,11 @@ class Hints(events.FileSystemEventHandler):
 
     def wait(self, seconds: float) -> bool:
         """Whether something happened in that time. If so, returns once it seems to be over."""
-        if not self._rang.wait(seconds):
+        if not self._has_event.wait(seconds):
             return False
         deadline = time.monotonic() + _LONGEST_WAIT
-        while (self._rang.is_set() or self._half_written) and time.monotonic() < deadline:
-            self._rang.clear()
+        while (self._has_event.is_set() or self._half_written) and time.monotonic() < deadline:
+            self._has_event.clear()
             time.sleep(_QUIET_SECONDS)
         self._half_written.clear()
         return True
@@ -83,9 +83,9 @@ class Hints(events.FileSystemEventHandler):
         path = os.fsdecode(event.dest_path or event.src_path)
         if FOLDER in Path(path).parts or path.endswith(LOCK_FILE):
             return
-        self.has_heard = True
-        self._is_shaken |= isinstance(event, _UPHEAVALS)
-        if LITTER.search(Path(path).name) and not (event.dest_path or event.is_directory):
+        self.has_any = True
+        self._watches_are_stale |= isinstance(event, _ENDS_WATCHES)
+        if JUNK_NAMES.search(Path(path).name) and not (event.dest_path or event.is_directory):
             return
         if not (event.is_directory or event.dest_path or suffix_of(path) in _READ):
             return  # A log beside the rules, perhaps our own. The poll covers any rare palette.
@@ -93,4 +93,4 @@ class Hints(events.FileSystemEventHandler):
             self._half_written.add(path)
         else:
             self._half_written.discard(os.fsdecode(event.src_path))
-        self._rang.set()
+        self._has_event.set()
