@@ -42,7 +42,6 @@ Blender and a project's rules keep such a value until it applies.
 | `outline_color` | Without `outline` |
 | `dither_strength` | Without `dither` |
 | `dither` | With `colors` all |
-| `like` | With `cell` or `size`, and also `colors` or `palette` |
 | `model` | With `cell` 1 |
 | `origin` | With `size` or `sheet`, or when it moves only wrapped axes |
 | `sequence` | In Python's `pixelize` |

@@ -174,8 +174,6 @@ class PixelizeOptions(NetworkOptions):
             yield "dither_strength", "without a dither: choose one"
         if self.dither != "none" and self.colors == "all":
             yield "dither", "while colors is all, which makes no palette to mix: give a number"
-        if self.like is not None and (self.cell or self.size) and (self.colors or self.palette):
-            yield "like", "when both the grid and the colours are given: drop one of those"
         if self.model is not None and self.cell == 1:
             yield "model", "while cell is 1, which skips the network: give a larger cell"
         shifts = [shift for shift, wraps in zip(self.origin, self.wraps, strict=True) if not wraps]
