@@ -147,3 +147,10 @@ def test_the_scene_is_as_it_was_even_after_an_error(sheets):
 def test_mistakes_get_a_message(sheets, mistake, message):
     assert message in sheets["errors"][mistake]
     assert "Traceback" not in sheets.run.stdout
+
+
+def test_the_guides_script_makes_its_sheet(sheets):
+    assert sheets["guide"] == {}
+    _, clips = read_sheet(sheets, "guide/Toadstool")
+    assert [frames.shape[1:] for frames in clips.values()] == [(48, 40, 4)] * 8
+    assert all(frames[..., 3].any() for frames in clips.values())

@@ -190,3 +190,11 @@ def test_a_killed_worker_is_reported_and_replaced(failing):
 def test_mistakes_get_a_message(failing, mistake, message):
     assert message in failing["refusals"][mistake]
     assert "Traceback" not in failing.run.stdout
+
+
+def test_a_misspelt_property_raises_and_one_of_a_newer_blender_does_not(shots):
+    found = shots["property_names"]
+    names = ["film_transparant", "resolution_z", "file_path"]
+    assert [message.split("'")[-2] for message in found["raised"]] == names
+    assert found["during"] == "TARGA"
+    assert found["changed"] == {}

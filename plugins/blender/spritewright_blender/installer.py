@@ -15,8 +15,8 @@ from spritewright.hosts.health import check_plugin
 from spritewright_blender.program import (
     VARIABLE,
     Profile,
+    end_of_output,
     find_blender,
-    last_words,
     read_profile,
     run_blender,
 )
@@ -99,7 +99,7 @@ def _required_blender() -> str:
 
 
 def _extension(program: str, *arguments: str) -> str:
-    return last_words(run_blender(program, "--command", "extension", *arguments))
+    return end_of_output(run_blender(program, "--command", "extension", *arguments))
 
 
 def _folder(profile: Profile) -> Path:

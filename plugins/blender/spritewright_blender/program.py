@@ -62,11 +62,11 @@ def run_blender(program: str, *arguments: str) -> str:
         cause = getattr(error, "strerror", "it hung")
         raise SpritewrightError(f"{program} cannot be run: {cause}") from error
     if run.returncode:
-        raise SpritewrightError(f"{program} failed: {last_words(run.stdout)}")
+        raise SpritewrightError(f"{program} failed: {end_of_output(run.stdout)}")
     return run.stdout
 
 
-def last_words(printed: str) -> str:
+def end_of_output(printed: str) -> str:
     """On one line, for a message."""
     return " ".join(printed.split())[-300:]
 

@@ -136,4 +136,11 @@ def errors():
     return found | {"no object": refusal(render_sheet)}
 
 
-play(rigged, cameras, hidden_growth, shape_keys, mesh_of_a_rig, text, errors)
+def guide():
+    scene = fresh("guide", example=True)
+    scene.cycles.samples, scene.spritewright.sheet.frame_step = 1, 100
+    page = (Path(__file__).parents[3] / "docs/blender.md").read_text("utf-8")
+    exec(page.partition("```python no-run")[2].partition("```")[0], {})
+
+
+play(guide, rigged, cameras, hidden_growth, shape_keys, mesh_of_a_rig, text, errors)

@@ -151,6 +151,24 @@ def lifetime():
     return counts
 
 
+def property_names():
+    scene, changes, raised = fresh("names"), part("changes"), []
+    before = state()
+    with changes.TemporaryChanges() as temporary:
+        for attempt in (
+            lambda: changes.assign(scene.render, film_transparant=True),
+            lambda: temporary.set(scene.render, resolution_x=7, resolution_z=7),
+            lambda: temporary.remember(scene.render, "file_path"),
+        ):
+            try:
+                attempt()
+            except AttributeError as error:
+                raised.append(str(error))
+        temporary.set(scene.render.image_settings, media_type="IMAGE", file_format="TARGA")
+        during = scene.render.image_settings.file_format
+    return {"raised": raised, "during": during, "changed": changed(before)}
+
+
 play(
     png,
     formats,
@@ -162,5 +180,6 @@ play(
     retouched,
     noisy,
     controls,
+    property_names,
     lifetime,
 )

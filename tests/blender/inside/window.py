@@ -32,7 +32,7 @@ def is_busy():
 
 
 def is_idle():
-    return not is_busy() and part("main_thread")._errands.empty()
+    return not is_busy() and part("main_thread")._pending.empty()
 
 
 def render(**modifiers):

@@ -29,7 +29,7 @@ def unregister() -> None:
     for event, handler in handlers.HANDLERS.items():
         getattr(bpy.app.handlers, event).remove(handler)
     main_thread.stop()
-    handlers.let_go()
+    handlers.reset()
     settings.detach()
     for each in reversed(_CLASSES):
         bpy.utils.unregister_class(each)

@@ -14,7 +14,7 @@ installation = Installation.read(Path(__file__).parent)
 worker = Worker(installation)
 
 
-def asking(doing: str, kind: str, **fields: Any) -> Steps[dict[str, Any]]:
+def ask_worker(doing: str, kind: str, **fields: Any) -> Steps[dict[str, Any]]:
     """Ends with the reply."""
     job, answer = worker.send(kind, fields), {}
     try:
@@ -27,7 +27,7 @@ def asking(doing: str, kind: str, **fields: Any) -> Steps[dict[str, Any]]:
     return answer
 
 
-def run_out(steps: Steps[Result]) -> Result:
+def run_to_end(steps: Steps[Result]) -> Result:
     while True:
         try:
             next(steps)

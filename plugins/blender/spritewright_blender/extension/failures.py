@@ -51,7 +51,7 @@ def warn(message: str) -> None:
     print(f"Spritewright: {message}", file=sys.stderr, flush=True)
 
 
-def about_kept(names: list[str]) -> str:
+def kept_files_message(names: list[str]) -> str:
     """Nothing, if no file was kept."""
     files = sorted({Path(name).name for name in names})
     if not files:

@@ -15,10 +15,10 @@ _renders: dict[int, Rendering] = {}
 """By their scenes' addresses."""
 
 
-def let_go(*_: object) -> None:
-    """Of everything that belongs to the open file."""
+def reset(*_: object) -> None:
+    """Lets go of everything that belongs to the open file."""
     stepped.cancel_running()
-    main_thread.drop_errands()
+    main_thread.drop_pending()
     _renders.clear()
     failures.notice.clear()
     worker.close()
@@ -36,7 +36,7 @@ def _end(scene: Any, *_: object) -> None:
     _renders.pop(scene.as_pointer(), None)
 
 
-def _passing_to(step: Callable[[Rendering], None]) -> Callable[..., None]:
+def _handler_for(step: Callable[[Rendering], None]) -> Callable[..., None]:
     def handler(scene: Any, *_: object) -> None:
         if rendering := _renders.get(scene.as_pointer()):
             try:
@@ -56,17 +56,17 @@ def _report(rendering: Rendering, error: Exception) -> None:
 
 
 def _complete(scene: Any, *_: object) -> None:
-    _passing_to(Rendering.complete)(scene)
+    _handler_for(Rendering.complete)(scene)
     _end(scene)
 
 
 _BY_EVENT: dict[str, Callable[..., None]] = {
     "render_init": _begin,
-    "render_pre": _passing_to(Rendering.begin_frame),
-    "render_post": _passing_to(Rendering.end_frame),
-    "render_write": _passing_to(Rendering.write_frame),
+    "render_pre": _handler_for(Rendering.begin_frame),
+    "render_post": _handler_for(Rendering.end_frame),
+    "render_write": _handler_for(Rendering.write_frame),
     "render_complete": _complete,
     "render_cancel": _end,
-    "load_pre": let_go,
+    "load_pre": reset,
 }
 HANDLERS = {event: persistent(handler) for event, handler in _BY_EVENT.items()}

@@ -18,7 +18,7 @@ _INTERVAL = 0.05
 _WAIT, _MOST_WAITS = 5, 24
 _IDLE_CPU = 0.05  # seconds in a wait
 
-_errands: "queue.SimpleQueue[tuple[Callable[[], Any], Future[Any] | None]]" = queue.SimpleQueue()
+_pending: "queue.SimpleQueue[tuple[Callable[[], Any], Future[Any] | None]]" = queue.SimpleQueue()
 
 
 def call(work: Callable[[], Result]) -> Result:
@@ -26,7 +26,7 @@ def call(work: Callable[[], Result]) -> Result:
     if threading.current_thread() is threading.main_thread():
         return work()
     future: Future[Result] = Future()
-    _errands.put((work, future))
+    _pending.put((work, future))
     for _ in range(_MOST_WAITS):
         used = time.process_time()
         # A main thread that neither answers nor works is waiting for the render, in order to quit.
@@ -42,30 +42,30 @@ def soon(work: Callable[[], object]) -> None:
     if threading.current_thread() is threading.main_thread():
         work()
     else:
-        _errands.put((work, None))
+        _pending.put((work, None))
 
 
 def start() -> None:
     """Registering a timer is not safe from another thread either, so it runs all along."""
     if not bpy.app.background:
-        bpy.app.timers.register(_run_errands, persistent=True)
+        bpy.app.timers.register(_run_pending, persistent=True)
 
 
 def stop() -> None:
-    if bpy.app.timers.is_registered(_run_errands):
-        bpy.app.timers.unregister(_run_errands)
-    drop_errands()
+    if bpy.app.timers.is_registered(_run_pending):
+        bpy.app.timers.unregister(_run_pending)
+    drop_pending()
 
 
-def drop_errands() -> None:
-    while not _errands.empty():
-        if (future := _errands.get()[1]) and future.set_running_or_notify_cancel():
+def drop_pending() -> None:
+    while not _pending.empty():
+        if (future := _pending.get()[1]) and future.set_running_or_notify_cancel():
             future.set_exception(Refusal("The extension was disabled during the render."))
 
 
-def _run_errands() -> float:
-    while not _errands.empty():
-        work, future = _errands.get()
+def _run_pending() -> float:
+    while not _pending.empty():
+        work, future = _pending.get()
         if future and not future.set_running_or_notify_cancel():
             continue
         try:

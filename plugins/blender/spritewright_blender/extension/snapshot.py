@@ -5,7 +5,7 @@ from typing import Any
 
 import bpy
 
-from .borrowing import Borrowing, assign
+from .changes import TemporaryChanges, assign
 from .failures import Refusal
 
 _LINEAR_FILES = {"OPEN_EXR", "OPEN_EXR_MULTILAYER", "HDR", "CINEON", "DPX"}
@@ -42,11 +42,13 @@ def convert_frame(scene: Any, frame: Path, path: Path) -> None:
 def _save_as_seen(image: Any, scene: Any, path: Path) -> None:
     """A render result belongs to its scene, so it is that scene's format that has to change."""
     render = scene.render
-    with Borrowing() as borrowed:
+    with TemporaryChanges() as changes:
         # Choosing a format also resets the settings that depend on it.
-        borrowed.keep(render, "filepath")
-        borrowed.keep(render.ffmpeg, "audio_codec", "video_bitrate", "gopsize", "codec", "format")
-        borrowed.keep(render.image_settings, "color_management", "color_depth")
-        borrowed.keep(render.image_settings, "color_mode", "file_format", "media_type")
+        changes.remember(render, "filepath")
+        changes.remember(
+            render.ffmpeg, "audio_codec", "video_bitrate", "gopsize", "codec", "format"
+        )
+        changes.remember(render.image_settings, "color_management", "color_depth")
+        changes.remember(render.image_settings, "color_mode", "file_format", "media_type")
         use_targa(render)
         image.save_render(str(path), scene=scene)

@@ -5,7 +5,7 @@ from typing import Any, ClassVar
 import bpy
 
 from . import failures
-from .connection import Steps, run_out
+from .connection import Steps, run_to_end
 
 _running: list["Stepped"] = []
 
@@ -31,7 +31,7 @@ class Stepped(bpy.types.Operator):
     def execute(self, context: Any) -> Any:
         failures.notice.clear()
         try:
-            return self._succeed(run_out(self.steps(context)))
+            return self._succeed(run_to_end(self.steps(context)))
         except failures.EXPECTED as error:
             return self._fail(error)
 
@@ -74,7 +74,7 @@ class Stepped(bpy.types.Operator):
 
     def _succeed(self, reply: dict[str, Any]) -> set[str]:
         self.report({"INFO"}, reply["done"])
-        if warning := failures.about_kept(reply["kept"]):
+        if warning := failures.kept_files_message(reply["kept"]):
             failures.warn(warning)
             self.report({"WARNING"}, warning)
         return {"FINISHED"}

@@ -1,1 +1,1 @@
-"""Sprite sheets: a model is posed and turned on a stage of its own, before a fixed camera."""
+"""Sprite sheets: a model is posed and turned in a scene of its own, before a fixed camera."""

@@ -9,7 +9,7 @@ from mathutils import Matrix, Vector
 from numpy.typing import NDArray
 
 from ..failures import Refusal
-from .stage import Stage
+from .render_scene import RenderScene
 
 CELL = 4
 """Rendered pixels along a cell's side."""
@@ -18,7 +18,7 @@ _BOXED = {"CURVES", "POINTCLOUD", "VOLUME", "GREASEPENCIL", "GPENCIL"}
 """Text, curves and metaballs are not among these: they are evaluated into meshes."""
 
 
-class Reach:
+class Extent:
     """How far the model gets from its pivot, along the camera's axes."""
 
     def __init__(self, tilt: Any, angles: Iterable[float]) -> None:
@@ -41,9 +41,9 @@ class Framing:
     """A corner of a cell, from the top left, halfway across so that mirrored views match."""
 
 
-def frame(reach: Reach, size: tuple[int, int], margin: float, cells_per_unit: float) -> Framing:
+def frame(extent: Extent, size: tuple[int, int], margin: float, cells_per_unit: float) -> Framing:
     """Leaves `margin` cells clear all round. A `cells_per_unit` of 0 fills the rest."""
-    side, up, down = max(-reach.low[0], reach.high[0]), reach.high[1], -reach.low[1]
+    side, up, down = max(-extent.low[0], extent.high[0]), extent.high[1], -extent.low[1]
     if not max(side, up, down):
         raise Refusal("The object has nothing to render: choose a mesh, or a parent of meshes.")
     width, height = size
@@ -63,12 +63,14 @@ def frame(reach: Reach, size: tuple[int, int], margin: float, cells_per_unit: fl
     return Framing(size, cells_per_unit or most(row), (width // 2, row))
 
 
-def aim(stage: Stage, tilt: Any, reach: Reach, framing: Framing) -> None:
+def aim(render_scene: RenderScene, tilt: Any, extent: Extent, framing: Framing) -> None:
     (width, height), (x, y), scale = framing.size, framing.pivot, framing.cells_per_unit
-    depth = float(np.abs([reach.low, reach.high]).max())
+    depth = float(np.abs([extent.low, extent.high]).max())
     place = Vector(((width / 2 - x) / scale, (y - height / 2) / scale, 3 * depth))
-    stage.camera.matrix_world = Matrix.Translation(stage.pivot + tilt @ place) @ tilt.to_4x4()
-    lens, render = stage.camera.data, stage.scene.render
+    render_scene.camera.matrix_world = (
+        Matrix.Translation(render_scene.pivot + tilt @ place) @ tilt.to_4x4()
+    )
+    lens, render = render_scene.camera.data, render_scene.scene.render
     lens.ortho_scale, lens.clip_start, lens.clip_end = width / scale, depth / 10, 6 * depth
     render.resolution_x, render.resolution_y = width * CELL, height * CELL
 

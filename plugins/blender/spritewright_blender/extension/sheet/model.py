@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import Any
 
-from ..borrowing import Borrowing
+from ..changes import TemporaryChanges
 
 
 def rendered_objects(view_layer: Any) -> set[Any]:
@@ -19,12 +19,12 @@ def parts_of(root: Any, rendered: set[Any]) -> list[Any]:
     return [root, *sorted(family & rendered - {root}, key=lambda thing: thing.name)]
 
 
-def show_as_rendered(parts: list[Any], borrowed: Borrowing) -> None:
+def show_as_rendered(parts: list[Any], changes: TemporaryChanges) -> None:
     """Geometry can be measured only as the viewport has it."""
     for part in parts:
-        borrowed.set(part, hide_viewport=False)
+        changes.set(part, hide_viewport=False)
         for modifier in part.modifiers:
-            borrowed.set(modifier, show_viewport=modifier.show_render)
+            changes.set(modifier, show_viewport=modifier.show_render)
 
 
 def _within(layer: Any) -> Iterator[Any]:

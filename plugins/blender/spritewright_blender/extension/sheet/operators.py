@@ -14,7 +14,7 @@ class RenderSheet(Stepped):
     bl_description = "Render the object's actions in each direction, as a sheet of pixel art"
 
     def steps(self, context: Any) -> Steps[dict[str, Any]]:
-        from .session import making_sheet  # It loads numpy, which a plain render has no use for.
+        from .renderer import making_sheet  # It loads numpy, which a plain render has no use for.
 
         return making_sheet(context.scene, context.view_layer)
 

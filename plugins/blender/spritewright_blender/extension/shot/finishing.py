@@ -3,7 +3,7 @@
 from pathlib import Path
 from typing import Any
 
-from ..connection import Steps, asking
+from ..connection import Steps, ask_worker
 from ..failures import Refusal
 from ..settings import request_fields
 from ..snapshot import convert_frame
@@ -22,7 +22,7 @@ def finishing(scene: Any) -> Steps[dict[str, Any]]:
         yield f"Reading frame {done + 1} of {len(stale)}"
         convert_frame(scene, files.original, files.source)
     sources, outputs = [str(f.source) for f in frames], [str(f.output) for f in frames]
-    reply = yield from asking("Finishing", "finish", sources=sources, outputs=outputs, **fields)
+    reply = yield from ask_worker("Finishing", "finish", sources=sources, outputs=outputs, **fields)
     done_text = f"Finished {len(frames)} of {len(wanted)} frames in {frames[0].output.parent}"
     return reply | {"done": done_text}
 

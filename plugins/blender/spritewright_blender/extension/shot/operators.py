@@ -6,8 +6,8 @@ from typing import Any
 
 import bpy
 
-from ..borrowing import Borrowing
-from ..connection import Steps, asking
+from ..changes import TemporaryChanges
+from ..connection import Steps, ask_worker
 from ..settings import request_fields
 from ..snapshot import save_render_result
 from ..stepped import Stepped
@@ -37,11 +37,11 @@ class LockPalette(Stepped):
         scene = context.scene
         fields = request_fields(scene, without=["locked_palette"])
         output = frame_files(scene, scene.frame_start).output.with_name(PALETTE_FILE)
-        yield from asking("Starting", "foresee", outputs=[], **fields)
+        yield from ask_worker("Starting", "foresee", outputs=[], **fields)
         with TemporaryDirectory() as folder:
             sources = yield from _render_samples(scene, Path(folder))
             fields |= {"sources": sources, "output": str(output)}
-            reply = yield from asking("Choosing colours", "palette", **fields)
+            reply = yield from ask_worker("Choosing colours", "palette", **fields)
         scene.spritewright.locked_palette = " ".join(reply["colors"])
         return reply | {"done": f"Locked {len(reply['colors'])} colours"}
 
@@ -50,9 +50,9 @@ def _render_samples(scene: Any, folder: Path) -> Steps[list[str]]:
     numbers = frame_numbers(scene)
     count = min(scene.spritewright.samples, len(numbers))
     sources = [folder / f"{index}.tga" for index in range(count)]
-    with Borrowing() as borrowed:
-        borrowed.set(scene.spritewright, enabled=False)
-        borrowed.callback(scene.frame_set, scene.frame_current, subframe=scene.frame_subframe)
+    with TemporaryChanges() as changes:
+        changes.set(scene.spritewright, enabled=False)
+        changes.callback(scene.frame_set, scene.frame_current, subframe=scene.frame_subframe)
         for index, source in enumerate(sources):
             yield f"Rendering sample {index + 1} of {count}"
             scene.frame_set(numbers[round(index * (len(numbers) - 1) / max(1, count - 1))])

@@ -8,7 +8,7 @@ from typing import Any
 import bpy
 
 from .. import failures, main_thread
-from ..connection import asking, run_out
+from ..connection import ask_worker, run_to_end
 from ..settings import request_fields
 from ..snapshot import save_render_result
 from . import viewer
@@ -50,7 +50,7 @@ class Rendering:
         elif self.scene.spritewright.auto_finish and not self.has_failed and self._is_whole():
             self._finish()
         if self._kept:
-            failures.warn(failures.about_kept(self._kept))
+            failures.warn(failures.kept_files_message(self._kept))
 
     def _show_still(self) -> None:
         with TemporaryDirectory() as folder:
@@ -73,14 +73,14 @@ class Rendering:
 
     def _finish(self) -> None:
         if threading.current_thread() is threading.main_thread():
-            self._kept = run_out(finishing(self.scene))["kept"]
+            self._kept = run_to_end(finishing(self.scene))["kept"]
         else:
             main_thread.soon(lambda: _press_finish(self.scene))
 
     def _pixelize(self, source: Path, output: Path, remember: bool = False) -> None:
         if not self.has_failed:
             fields = request_fields(self.scene) | {"source": str(source), "output": str(output)}
-            self._kept += run_out(asking("", "frame", remember=remember, **fields))["kept"]
+            self._kept += run_to_end(ask_worker("", "frame", remember=remember, **fields))["kept"]
 
 
 def _press_finish(scene: Any) -> None:

@@ -7,10 +7,10 @@ from typing import Any
 import bpy
 from mathutils import Euler, Matrix, Vector
 
-from ..borrowing import Borrowing, assign
+from ..changes import TemporaryChanges, assign
 from ..snapshot import use_targa
 
-NAME = "Spritewright Stage"
+NAME = "Spritewright Sheet"
 _NORMAL_SAMPLES = 8
 _SWITCHED_OFF = (
     "use_border",
@@ -23,13 +23,13 @@ _SWITCHED_OFF = (
 )
 
 
-class Stage:
+class RenderScene:
     """The model turns and the lights do not, so every direction is lit from the same side."""
 
     def __init__(
-        self, scene: Any, layer: str, parts: list[Any], lights: list[Any], borrowed: Borrowing
+        self, scene: Any, layer: str, parts: list[Any], lights: list[Any], changes: TemporaryChanges
     ) -> None:
-        self._borrowed, self._layer, self._root = borrowed, layer, parts[0]
+        self._changes, self._layer, self._root = changes, layer, parts[0]
         data: Any = bpy.data
         model = self._own(data.collections, data.collections.new(NAME))
         for part in parts:
@@ -59,7 +59,7 @@ class Stage:
         self._turntable.matrix_world = about @ Matrix.Rotation(angle, 4, "Z") @ about.inverted()
 
     def for_normals(self) -> Any:
-        """The same stage as it is framed now, showing the world's normals as (n + 1) / 2."""
+        """The same scene as it is framed now, showing the world's normals as (n + 1) / 2."""
         scene = self._own(bpy.data.scenes, self.scene.copy())
         # Only Cycles has the pass in every version, and it needs no graphics card.
         assign(scene.render, engine="CYCLES", use_compositing=True, use_freestyle=False)
@@ -90,7 +90,7 @@ class Stage:
         tree.links.new(halfway.outputs[0], tree.nodes.new(last).inputs[0])
 
     def _own(self, collection: Any, made: Any) -> Any:
-        self._borrowed.callback(collection.remove, made)
+        self._changes.callback(collection.remove, made)
         return made
 
 

@@ -7,14 +7,14 @@ from typing import Any
 
 import bpy
 
-from ..borrowing import Borrowing
-from ..connection import Steps, asking
+from ..changes import TemporaryChanges
+from ..connection import Steps, ask_worker
 from ..controls import absolute
-from ..failures import Refusal, about_kept
+from ..failures import Refusal, kept_files_message
 from ..settings import request_fields
 from . import framing, model, views
-from .acts import Act, cast, release
-from .stage import Stage, render, tilt
+from .actions import BoundAction, bind_action, suspend_animation
+from .render_scene import RenderScene, render, tilt
 
 _MAX_CELLS = 2**26
 _SET_BY_THE_SHEET = ("cell", "size", "scale", "wrap")
@@ -29,16 +29,18 @@ def making_sheet(scene: Any, view_layer: Any) -> Steps[dict[str, Any]]:
     fields = request_fields(scene, _SET_BY_THE_SHEET)
     fields["options"]["cell"] = framing.CELL
     outputs = _outputs(sheet)
-    ahead = yield from asking("Starting", "foresee", outputs=list(outputs.values()), **fields)
+    ahead = yield from ask_worker("Starting", "foresee", outputs=list(outputs.values()), **fields)
     if ahead["kept"]:
-        raise Refusal(about_kept(ahead["kept"]))
-    with Borrowing() as borrowed:
-        session = _Session(scene, view_layer, borrowed)
-        yield from session.measure()
+        raise Refusal(kept_files_message(ahead["kept"]))
+    with TemporaryChanges() as changes:
+        renderer = _SheetRenderer(scene, view_layer, changes)
+        yield from renderer.measure()
         for share in _WIDER:
             margin = 1 + (fields["options"]["outline"] == "outer") + share * min(sheet.size)
-            rendered = yield from session.render(margin)
-            reply = yield from asking("Pixelizing", "sheet", outputs=outputs, **fields, **rendered)
+            rendered = yield from renderer.render(margin)
+            reply = yield from ask_worker(
+                "Pixelizing", "sheet", outputs=outputs, **fields, **rendered
+            )
             if not reply["clipped"]:
                 return reply | {"done": f"Wrote {outputs['sheet']}"}
     raise Refusal("Something in the model reaches far past its geometry: hide it from renders.")
@@ -53,64 +55,66 @@ def _outputs(sheet: Any) -> dict[str, str]:
     return {kind: str(absolute(sheet.folder) / (name + end)) for kind, end in endings.items()}
 
 
-class _Session:
-    def __init__(self, scene: Any, view_layer: Any, borrowed: Borrowing) -> None:
+class _SheetRenderer:
+    def __init__(self, scene: Any, view_layer: Any, changes: TemporaryChanges) -> None:
         self._sheet = sheet = scene.spritewright.sheet
         self._seconds = sheet.frame_step * scene.render.fps_base / scene.render.fps
         rendered = model.rendered_objects(view_layer)
         parts = model.parts_of(sheet.object, rendered)
-        self._acts = _acts(scene, parts)
+        self._actions = _actions(scene, parts)
         camera = views.CAMERAS[sheet.camera]
         self._turns = views.turns(camera, int(sheet.directions), sheet.front)
-        self._count = sum(len(act.frames) for act in self._acts) * len(self._turns)
+        self._count = sum(len(action.frames) for action in self._actions) * len(self._turns)
         if self._count * sheet.size[0] * sheet.size[1] > _MAX_CELLS:
             raise Refusal(
                 f"{self._count} frames of that size pass the limit of {_MAX_CELLS:,} cells: "
                 "raise Frame Step, or choose fewer actions or directions."
             )
         self._tilt = tilt(camera.elevation)
-        self._reach = framing.Reach(self._tilt, self._turns.values())
-        self._folder = Path(borrowed.enter_context(TemporaryDirectory()))
-        release(self._acts, view_layer, borrowed)
-        model.show_as_rendered(parts, borrowed)
+        self._extent = framing.Extent(self._tilt, self._turns.values())
+        self._folder = Path(changes.enter_context(TemporaryDirectory()))
+        suspend_animation(self._actions, view_layer, changes)
+        model.show_as_rendered(parts, changes)
         lights = [thing for thing in rendered - set(parts) if thing.type == "LIGHT"]
-        self._stage = Stage(scene, view_layer.name, parts, lights, borrowed)
+        self._render_scene = RenderScene(scene, view_layer.name, parts, lights, changes)
 
     def measure(self) -> Steps[None]:
-        with self._acts[0].playing():
-            self._stage.take_pivot(self._acts[0].frames[0])
-        for act in self._acts:
-            with act.playing():
-                for frame in act.frames:
-                    self._reach.include(self._stage.at(frame), self._stage.pivot)
-                    yield f"Measuring {act.name}"
+        with self._actions[0].playing():
+            self._render_scene.take_pivot(self._actions[0].frames[0])
+        for action in self._actions:
+            with action.playing():
+                for frame in action.frames:
+                    self._extent.include(self._render_scene.at(frame), self._render_scene.pivot)
+                    yield f"Measuring {action.name}"
 
     def render(self, margin: float) -> Steps[dict[str, Any]]:
         """Ends with the `sheet` request's fields."""
-        sheet, stage = self._sheet, self._stage
-        framed = framing.frame(self._reach, tuple(sheet.size), margin, sheet.cells_per_unit)
-        framing.aim(stage, self._tilt, self._reach, framed)
-        scenes = {"frames": stage.scene}
-        scenes |= {"normals": stage.for_normals()} if sheet.normal_map else {}
+        sheet, render_scene = self._sheet, self._render_scene
+        framed = framing.frame(self._extent, tuple(sheet.size), margin, sheet.cells_per_unit)
+        framing.aim(render_scene, self._tilt, self._extent, framed)
+        scenes = {"frames": render_scene.scene}
+        scenes |= {"normals": render_scene.for_normals()} if sheet.normal_map else {}
         clips, done = [], 0
-        for act in self._acts:
-            with act.playing():
+        for action in self._actions:
+            with action.playing():
                 for direction, angle in self._turns.items():
-                    stage.turn(angle)
-                    name = f"{act.name}_{direction}"
+                    render_scene.turn(angle)
+                    name = f"{action.name}_{direction}"
                     files: dict[str, Any] = {kind: [] for kind in scenes}
-                    for frame in act.frames:
+                    for frame in action.frames:
                         yield f"Rendering {name}, frame {(done := done + 1)} of {self._count}"
                         for kind, scene in scenes.items():
                             path = self._folder / f"{kind}{done}.tga"
                             files[kind].append(render(scene, frame, path))
-                    clips.append(files | {"name": name, "seconds": self._seconds, "loop": act.loop})
+                    clips.append(
+                        files | {"name": name, "seconds": self._seconds, "loop": action.loop}
+                    )
         to_camera = [list(row) for row in self._tilt.transposed()]
         return {"clips": clips, "pivot": framed.pivot, "to_camera": to_camera}
 
 
-def _acts(scene: Any, parts: list[Any]) -> list[Act]:
+def _actions(scene: Any, parts: list[Any]) -> list[BoundAction]:
     sheet, now = scene.spritewright.sheet, scene.frame_current
     chosen = {entry.action: entry.loop for entry in sheet.actions if entry.action}
-    acts = [cast(action, loop, sheet.frame_step, parts) for action, loop in chosen.items()]
-    return acts or [Act("pose", range(now, now + 1))]
+    bound = [bind_action(action, loop, sheet.frame_step, parts) for action, loop in chosen.items()]
+    return bound or [BoundAction("pose", range(now, now + 1))]
