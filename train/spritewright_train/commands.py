@@ -11,6 +11,7 @@ import torch
 
 from spritewright.errors import OptionError
 from spritewright_train import trainer
+from spritewright_train.dry_run import describe_fit
 from spritewright_train.evaluation.command import evaluate
 from spritewright_train.evaluation.flags import FOLDER
 from spritewright_train.export import export
@@ -68,15 +69,22 @@ def prepare(lesson: Lesson[Any]) -> None:
 @click.option("--run", "folder", type=NEW_FOLDER, required=True, help="Where to keep the run.")
 @click.option("--from", "starts", type=FOLDER, multiple=True, help="Start from this run's weights.")
 @click.option("--stop-at", type=click.IntRange(1), help="Pause after this many steps.")
-def fit(lesson: Lesson[Any], folder: Path, starts: tuple[Path, ...], stop_at: int | None) -> None:
+@click.option("--dry-run", is_flag=True, help="Check all this, and say what would be trained.")
+def fit(
+    lesson: Lesson[Any], folder: Path, starts: tuple[Path, ...], stop_at: int | None, dry_run: bool
+) -> None:
     """Train a lesson. The same command again resumes it."""
-    run, lent = Run(folder), {name for start in starts for name in Run(start).lend(lesson)}
-    missing = [teacher for name, teacher in lesson.pretrained().items() if name not in lent]
+    run = Run(folder)
+    origins = {name: start for start in starts for name in Run(start).copy_networks_to(lesson)}
+    missing = [source for name, source in lesson.pretrained().items() if name not in origins]
     if missing and not run.under_way:
         raise OptionError(
             f"This lesson builds on others: give --from a run of each of {', '.join(missing)}."
         )
-    trainer.fit(lesson, run, stop_at)
+    if dry_run:
+        click.echo(describe_fit(lesson, run, origins, stop_at))
+    else:
+        trainer.fit(lesson, run, stop_at)
 
 
 @commands.command()

@@ -4,7 +4,7 @@ import torch
 from torch import Tensor
 
 
-def exchange(held: Tensor | None, made: Tensor, capacity: int) -> tuple[Tensor, Tensor]:
+def swap_with_history(held: Tensor | None, made: Tensor, capacity: int) -> tuple[Tensor, Tensor]:
     """(the buffer now, what to show). Once it is full, half the new pictures swap with old ones."""
     held = made[:0] if held is None else held.to(made.device)
     shown = made.clone()

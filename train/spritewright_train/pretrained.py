@@ -1,4 +1,8 @@
-"""Published networks, which serve losses and metrics only and never reach a shipped model."""
+"""Published networks, which serve losses and metrics only and never reach a shipped model.
+
+Their users wire them by hand: timm imports torchvision, which fails to load unless it was built for
+the very torch that is installed.
+"""
 
 from pathlib import Path
 

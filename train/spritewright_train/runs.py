@@ -23,14 +23,21 @@ SETTINGS, WEIGHTS, CHECKPOINT = "settings.json", "weights.safetensors", "checkpo
 class Run:
     folder: Path
 
+    def check(self, lesson: Lesson[Any]) -> None:
+        """Raise unless `lesson` can start in this folder, or resume in it. Writes nothing."""
+        if not (self.folder / WEIGHTS).exists():
+            return
+        self._check_same(json.loads(json.dumps(_record_of(lesson))))
+        if not self.under_way:
+            raise SpritewrightError(
+                f"{self.folder} holds finished weights; name a new folder, and this one --from"
+            )
+
     def begin(self, lesson: Lesson[Any]) -> None:
-        """Record the settings, or check that they are those of the run being resumed."""
-        name = next(name for name, kinds in LESSONS.items() if type(lesson) in kinds)
-        record = {"format": FORMAT, "lesson": name, "settings": asdict(lesson.settings)}
-        if (self.folder / WEIGHTS).exists():
-            self._check_same(json.loads(json.dumps(record)))
+        """Record the settings, once `check` has passed."""
         self.folder.mkdir(parents=True, exist_ok=True)
-        write_atomically(self.folder / SETTINGS, json.dumps(record, indent=2).encode() + b"\n")
+        text = json.dumps(_record_of(lesson), indent=2)
+        write_atomically(self.folder / SETTINGS, text.encode() + b"\n")
 
     def _check_same(self, record: dict[str, Any]) -> None:
         """A setting that is newer than the run is no difference."""
@@ -77,7 +84,11 @@ class Run:
     def under_way(self) -> bool:
         return (self.folder / CHECKPOINT).exists()
 
-    def lend(self, lesson: Lesson[Any]) -> set[str]:
+    @property
+    def steps_taken(self) -> int:
+        return int(self._tensors(CHECKPOINT)["step"]) if self.under_way else 0
+
+    def copy_networks_to(self, lesson: Lesson[Any]) -> set[str]:
         """Start the networks that `lesson` and this run share from this run, and name them."""
         own = lesson.state_dict()
         common = {name: tensor for name, tensor in self.weights().items() if name in own}
@@ -105,10 +116,6 @@ class Run:
     def resume(self, lesson: Lesson[Any], optimizers: Sequence[Any]) -> int:
         """Load the checkpoint, if there is one, and return the number of steps taken."""
         if not self.under_way:
-            if (self.folder / WEIGHTS).exists():
-                raise SpritewrightError(
-                    f"{self.folder} holds finished weights; name a new folder, and this one --from"
-                )
             return 0
         tensors = self._tensors(CHECKPOINT)
         lesson.load_state_dict({name: tensors[name] for name in lesson.state_dict()})
@@ -137,3 +144,8 @@ class Run:
         if record.get("format", 0) > FORMAT:
             raise SpritewrightError(f"{self.folder}: a newer Spritewright made this run; upgrade")
         return record
+
+
+def _record_of(lesson: Lesson[Any]) -> dict[str, Any]:
+    name = next(name for name, kinds in LESSONS.items() if type(lesson) in kinds)
+    return {"format": FORMAT, "lesson": name, "settings": asdict(lesson.settings)}

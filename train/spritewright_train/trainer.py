@@ -7,8 +7,8 @@ import torch
 from accelerate import Accelerator, DistributedDataParallelKwargs
 from tqdm import trange
 
-from spritewright_train.journal import Journal
 from spritewright_train.lessons.lesson import Lesson
+from spritewright_train.progress_log import ProgressLog
 from spritewright_train.runs import Run
 
 _REPORTS = 40  # checkpoints and sample sheets in a run
@@ -16,6 +16,7 @@ _REPORTS = 40  # checkpoints and sample sheets in a run
 
 def fit(lesson: Lesson[Any], run: Run, stop_at: int | None = None) -> None:
     """Train `lesson` in `run`'s folder, from its checkpoint if it has one."""
+    run.check(lesson)
     settings = lesson.settings
     accelerator = _accelerator(settings.mixed_precision)
     with accelerator.main_process_first():
@@ -30,8 +31,8 @@ def fit(lesson: Lesson[Any], run: Run, stop_at: int | None = None) -> None:
     first, last = run.resume(lesson, optimizers), min(settings.steps, stop_at or settings.steps)
     if settings.compile:
         model = torch.compile(model, dynamic=False)
-    journal = Journal(run.folder, first) if accelerator.is_main_process else None
-    for step in trange(first, last, disable=None if journal else True):
+    log = ProgressLog(run.folder, first) if accelerator.is_main_process else None
+    for step in trange(first, last, disable=None if log else True):
         rng = np.random.default_rng([settings.seed, step, accelerator.process_index])
         torch.manual_seed(rng.integers(2**63))
         batch = {name: value.to(accelerator.device) for name, value in lesson.batch(rng).items()}
@@ -42,12 +43,12 @@ def fit(lesson: Lesson[Any], run: Run, stop_at: int | None = None) -> None:
             accelerator.backward(sum(result.losses.values()))
             _descend(accelerator.scaler, phase_optimizers, lesson.largest_gradient)
             lesson.zero_grad()  # a phase's loss also reaches networks that it does not train
-            if journal:
-                journal.note({**result.losses, **result.figures})
-        if journal and (step + 1 == last or (step + 1) % max(settings.steps // _REPORTS, 50) == 0):
+            if log:
+                log.add({**result.losses, **result.figures})
+        if log and (step + 1 == last or (step + 1) % max(settings.steps // _REPORTS, 50) == 0):
             run.save(lesson, optimizers, step + 1)
             with torch.no_grad():
-                journal.report(step + 1, lesson.eval().sheet(batch))
+                log.report(step + 1, lesson.eval().sheet(batch))
             lesson.train()
     accelerator.end_training()
 

@@ -7,7 +7,7 @@ from safetensors.torch import save_file
 
 from spritewright.stages.grid import Axis, Grid
 from spritewright.stages.samples import sample_cells
-from spritewright_train.image_buffer import exchange
+from spritewright_train.image_buffer import swap_with_history
 from spritewright_train.lessons.joint_paper import PaperJoint
 from spritewright_train.losses.adversarial import discriminator_loss, generator_loss, margin_loss
 from spritewright_train.losses.perceptual import PerceptualLoss
@@ -41,13 +41,13 @@ def test_the_paper_preset_has_the_published_sizes():
     codes = lesson.encode(art, sizes)
     assert codes.shape == (2, 2048)
     assert lesson.pixelize(art, codes).shape == lesson.p2i(art).shape == art.shape
-    assert lesson.numenc.name_sizes(art, cosines=True).shape == (2, 7)
+    assert lesson.numenc.size_scores(art, cosines=True).shape == (2, 7)
 
 
 def test_a_full_image_buffer_shows_old_pictures_half_the_time():
     held, old = None, 0
     for step in range(250):
-        held, shown = exchange(held, torch.tensor([[step]]), 50)
+        held, shown = swap_with_history(held, torch.tensor([[step]]), 50)
         assert len(held) == min(step + 1, 50)
         assert step >= 50 or shown == step
         old += int(shown < step)

@@ -60,8 +60,10 @@ def numenc_accuracy(
     side, real, made = lesson.settings.side, [], []
     for _ in range(each):
         picture = flattened(busy_crop(read_smooth(smooth.choose(rng), side), side, rng))
-        real.append(_named(lesson, _references(lesson, art, rng)))
-        made.append(_named(lesson, lesson.pixelize(stack_planes([picture] * _BATCH), lesson.codes)))
+        real.append(_accuracy(lesson, _references(lesson, art, rng)))
+        made.append(
+            _accuracy(lesson, lesson.pixelize(stack_planes([picture] * _BATCH), lesson.codes))
+        )
     return {"Real art": float(np.mean(real)), "Generated art": float(np.mean(made))}
 
 
@@ -70,6 +72,6 @@ def _references(lesson: JointLesson[Any], art: BasicDataset, rng: np.random.Gene
     return stack_planes(multi_cell(art, cell, side, rng) for cell in CELL_SIZES)
 
 
-def _named(lesson: PaperJoint, one_of_each: Tensor) -> float:
-    scores = lesson.numenc.name_sizes(one_of_each, cosines=not lesson.settings.softmax)
+def _accuracy(lesson: PaperJoint, one_of_each: Tensor) -> float:
+    scores = lesson.numenc.size_scores(one_of_each, cosines=not lesson.settings.softmax)
     return float((scores.argmax(1) == torch.arange(_BATCH)).float().mean())

@@ -32,7 +32,7 @@ def distances(
     from spritewright_train.evaluation.distances import fid, kid
     from spritewright_train.evaluation.inception import Inception
 
-    inception, pictures = Inception(), comparison.staged_pictures(smooth_art, crops)
+    inception, pictures = Inception(), comparison.pictures_on_backdrops(smooth_art, crops)
     real = comparison.features(comparison.real_crops(pixel_art, crops), inception)
     click.echo("| Converter | FID | KID x 100 |\n|---|---|---|")
     for name, convert in comparison.converters(model).items():

@@ -39,7 +39,7 @@ def real_crops(folders: Sequence[Path], count: int) -> list[Rgba]:
     return [on_backdrop(art.crop(_CROP_CELLS, rng), rng) for _ in range(count)]
 
 
-def staged_pictures(folders: Sequence[Path], crops: int) -> list[Rgba]:
+def pictures_on_backdrops(folders: Sequence[Path], crops: int) -> list[Rgba]:
     """Enough illustrations, each on a plain backdrop, for `crops` crops."""
     rng = np.random.default_rng(0)
     paths = islice(cycle(ArtFolders(folders).shuffled), -(-crops // _CROPS_A_PICTURE))

@@ -54,6 +54,9 @@ class CellSizeLesson(Lesson[CellSizeSettings]):
         self.sizes = SIZES[settings.preset]
         self.extractor = structure_extractor(settings.preset, settings.width)
 
+    def needed_art(self) -> set[str]:
+        return {"pixel", "smooth"} if self.settings.preset == "compact" else {"pixel"}
+
     def prepare(self) -> None:
         self.art = BasicDataset(self.settings.pixel_art)
         if self.settings.preset == "compact":
@@ -103,11 +106,11 @@ class CellSizeLesson(Lesson[CellSizeSettings]):
             halo=0,
         )
         example = torch.zeros(2, 72, 80, 4, dtype=torch.uint8)
-        namer = _Namer(self.extractor, self.sizes[0])
+        namer = _SizeClassifier(self.extractor, self.sizes[0])
         return {"cell-size": Product(namer, example, (0, 1, 2), manifest)}
 
 
-class _Namer(nn.Module):
+class _SizeClassifier(nn.Module):
     """From squares of art to the log probability of each cell size, counted from 1."""
 
     def __init__(self, extractor: StructureExtractor, smallest: int) -> None:

@@ -84,6 +84,9 @@ class ColorizeLesson(Lesson[ColorizeSettings]):
     def pretrained(self) -> dict[str, str]:
         return {"mdtn": "colorize", "mdsg": "sketch"} if self.settings.joint else {}
 
+    def needed_art(self) -> set[str]:
+        return {"smooth"}
+
     def prepare(self) -> None:
         settings = self.settings
         self.art = SketchedArt(settings, settings.figures, settings.figure_side)

@@ -55,6 +55,9 @@ class DealiasLesson(Lesson[DealiasT]):
     alias_critic: PatchGAN
     _made: Tensor
 
+    def needed_art(self) -> set[str]:
+        return {"pixel"}
+
     def prepare(self) -> None:
         self.art = BasicDataset(self.settings.pixel_art)
         if self.settings.perceptual:

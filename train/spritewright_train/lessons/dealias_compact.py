@@ -60,6 +60,9 @@ class CompactDealias(DealiasLesson[CompactDealiasSettings]):
         self.alias = CompactAliasNet(settings.width, settings.blocks)
         self.alias_critic = PatchGAN(8, settings.critic_width, halvings=2)
 
+    def needed_art(self) -> set[str]:
+        return {"pixel", "smooth"}
+
     def prepare(self) -> None:
         super().prepare()
         settings = self.settings

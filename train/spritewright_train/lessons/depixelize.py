@@ -44,6 +44,9 @@ class DepixelizeLesson(Lesson[DepixelizeSettings]):
         self.paper = settings.preset == "paper"
         self.p2i = (Translator if self.paper else CompactP2INet)(settings.width, settings.blocks)
 
+    def needed_art(self) -> set[str]:
+        return {"pixel", "smooth"}
+
     def prepare(self) -> None:
         self.art = BasicDataset(self.settings.pixel_art)
         self.pixelized = PixelizedArt(self.settings, self.settings.squares, self.settings.pixelizer)

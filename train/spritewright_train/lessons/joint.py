@@ -10,7 +10,7 @@ from torch.nn.functional import l1_loss
 
 from spritewright.arrays import Rgba
 from spritewright_train.data.pairs.batches import CELL_SIZES
-from spritewright_train.image_buffer import exchange
+from spritewright_train.image_buffer import swap_with_history
 from spritewright_train.lessons.cell_size import structure_extractor
 from spritewright_train.lessons.lesson import Batch, Lesson, Settings, Step
 from spritewright_train.losses.adversarial import discriminator_loss, generator_loss
@@ -66,6 +66,9 @@ class JointLesson(Lesson[JointT]):
     @property
     def coder(self) -> CSEnc | OneHotCode:
         return self.one_hot if self.settings.one_hot else self.csenc
+
+    def needed_art(self) -> set[str]:
+        return {"pixel"}
 
     def pretrained(self) -> dict[str, str]:
         needed = {} if self.settings.one_hot else {"extractor": "cell-size"}
@@ -143,7 +146,9 @@ class JointLesson(Lesson[JointT]):
         losses = {}
         sides = ("art", self.numenc, made_art), ("smooth", self.smooth_critic, made_smooth)
         for name, critic, made in sides if self.settings.adversarial else ():
-            self.memory[name], shown = exchange(self.memory.get(name), made, self.settings.buffer)
+            self.memory[name], shown = swap_with_history(
+                self.memory.get(name), made, self.settings.buffer
+            )
             losses[f"{name} critic"] = discriminator_loss(critic(batch[name]), critic(shown))
         return losses
 

@@ -47,6 +47,9 @@ class PaperJoint(JointLesson[PaperJointSettings]):
         self.smooth_critic = PatchGAN(3, settings.critic_width)
         self.add_csenc(self.i2p.code_size)
 
+    def needed_art(self) -> set[str]:
+        return {"pixel", "smooth"}
+
     def prepare(self) -> None:
         self.art = BasicDataset(self.settings.pixel_art)
         self.smooth = SmoothArt(
@@ -94,7 +97,7 @@ class PaperJoint(JointLesson[PaperJointSettings]):
         if not settings.margin:
             return Step({})
         kind, art = ("made", made_art) if phase == "generate" else ("real", batch["art"])
-        scores = self.numenc.name_sizes(art, cosines=not settings.softmax)
+        scores = self.numenc.size_scores(art, cosines=not settings.softmax)
         loss = (cross_entropy if settings.softmax else margin_loss)(scores, batch["size"])
         accuracy = (scores.argmax(1) == batch["size"]).float().mean()
         return Step({f"{kind} size": settings.margin * loss}, {f"{kind} accuracy": accuracy})

@@ -79,6 +79,10 @@ class Lesson(nn.Module, ABC, Generic[SettingsT]):
         """The networks that must come `--from` other runs, and the lesson that trains each."""
         return {}
 
+    def needed_art(self) -> set[str]:
+        """Which of "pixel" and "smooth" art `prepare` cannot do without."""
+        return set()
+
     def warm_up(self) -> None:
         """Called once in a run's life, after `prepare` and before the first step."""
 

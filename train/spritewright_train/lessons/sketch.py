@@ -67,6 +67,9 @@ class SketchLesson(Lesson[SketchSettings]):
         self.mdsg = sketch_generator(settings.preset, settings.width)
         self.density_encoder = DensityEncoder(settings.encoder_width)
 
+    def needed_art(self) -> set[str]:
+        return {"smooth"}
+
     def prepare(self) -> None:
         self.art = SketchedArt(self.settings, self.settings.figures, self.settings.figure_side)
 

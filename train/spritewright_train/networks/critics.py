@@ -24,10 +24,10 @@ class PatchGAN(nn.Module):
         self.channels, self.features = channels, sizes[-1]
 
     def forward(self, planes: Tensor) -> Tensor:
-        logits: Tensor = self.verdict(self.look(planes))
+        logits: Tensor = self.verdict(self.features(planes))
         return logits.float()
 
-    def look(self, planes: Tensor) -> Tensor:
+    def features(self, planes: Tensor) -> Tensor:
         """A discriminator of three channels leaves alpha out."""
         features: Tensor = self.body(2 * planes[:, : self.channels] - 1)
         return features
@@ -39,9 +39,9 @@ class NumEnc(PatchGAN):
         self.cell_feature = nn.Conv2d(self.features, self.features // 2, 1)
         self.sizes = nn.Parameter(torch.randn(classes, self.features // 2) / self.features**0.5)
 
-    def name_sizes(self, planes: Tensor, cosines: bool) -> Tensor:
+    def size_scores(self, planes: Tensor, cosines: bool) -> Tensor:
         """Each cell size's cosine (Eq. 9), or else its plain logit."""
-        feature = self.cell_feature(self.look(planes).mean((2, 3), True)).flatten(1).float()
+        feature = self.cell_feature(self.features(planes).mean((2, 3), True)).flatten(1).float()
         sizes: Tensor = self.sizes
         if cosines:
             feature, sizes = functional.normalize(feature), functional.normalize(sizes)

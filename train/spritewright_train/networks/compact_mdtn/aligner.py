@@ -28,8 +28,8 @@ class Aligner(nn.Module):
         creases = [(blurred(flow, size) - flow) / per_pixel for size in (3, 7)]
         wanted, found = (blurred(functional.avg_pool2d(each, 2), 3) for each in (sketch, laid))
         hints = (
-            _slip(blurred(sketch[:, :1], 3), blurred(laid[:, :1], 3), 4),
-            _slip(wanted, found, 2),
+            _estimate_shift(blurred(sketch[:, :1], 3), blurred(laid[:, :1], 3), 4),
+            _estimate_shift(wanted, found, 2),
         )
         told = [*hints, *((crease / 3).tanh() * 2 for crease in creases), sureness, 1 - sureness]
         plan = self.head(self.body(seen + self.hints(torch.cat(told, 1)))).float()
@@ -38,7 +38,7 @@ class Aligner(nn.Module):
         return flow + (2 * nudge + eased) * per_pixel, trust
 
 
-def _slip(wanted: Tensor, laid: Tensor, stride: int) -> Tensor:
+def _estimate_shift(wanted: Tensor, laid: Tensor, stride: int) -> Tensor:
     """Lucas and Kanade's estimate of the shift between two pictures, and how well they fix it."""
     middle = functional.pad(wanted + laid, (1, 1, 1, 1), "replicate") / 4
     x = middle[..., 1:-1, 2:] - middle[..., 1:-1, :-2]

@@ -79,7 +79,7 @@ class Matcher(nn.Module):
         with torch.no_grad(), torch.autocast(sketch.device.type, enabled=False):
             flow, sureness = _best_matches(queries @ keys.mT)
         seen = functional.avg_pool2d(sketch, 4)
-        return Match(queries, keys, self._outvoted(flow, sureness, seen), sureness)
+        return Match(queries, keys, self._smooth_matches(flow, sureness, seen), sureness)
 
     def _describe(self, sketch: Tensor, reference: Tensor) -> tuple[Tensor, Tensor]:
         colors, alpha, ink = reference.split([3, 1, 1], 1)
@@ -102,7 +102,7 @@ class Matcher(nn.Module):
         queries = torch.cat([likeness * queries, 2 * nearness * at, -nearness + 0 * length], 2)
         return queries, torch.cat([keys, at, length], 2)
 
-    def _outvoted(self, flow: Tensor, sureness: Tensor, sketch: Tensor) -> Tensor:
+    def _smooth_matches(self, flow: Tensor, sureness: Tensor, sketch: Tensor) -> Tensor:
         """Each token keeps its own match, or takes a mean of its surer neighbours'."""
         weights = sureness.square() + 1e-4
         strays = [(flow - _mean(flow, weights, n)).abs().sum(1, True) for n in _REACHES]

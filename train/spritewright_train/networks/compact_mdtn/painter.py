@@ -62,15 +62,15 @@ def _choices(
     alike = (trust * paper + 0.01) / (1 + (apart / 0.25).square().square())
     shaded = (flat + _spread(laid - flat, alike * figure + 1e-6) * figure).clamp(0.0, 1.0)
     darkest = [_darkest(shaded, 5), _darkest(laid, 3), _darkest(laid, 7)]
-    pen, outlined = _pen(laid, laid_ink, darkest[0])
+    pen, outlined = _line_color(laid, laid_ink, darkest[0])
     # Clear on the silhouette, to soften it. Further in it is black: a line must not be a hole.
     opaque = (5 * torch.maximum(flat[:, 3:], ink) - 4).relu()
     nothing = torch.cat([0 * flat[:, :3], -functional.max_pool2d(-opaque, 5, 1, 2)], 1)
     choices = [laid, flat, shaded, *darkest, pen, nothing]
-    told = [_light(each) - _light(flat) for each in (laid, darkest[0], darkest[2], pen)]
+    told = [_lightness(each) - _lightness(flat) for each in (laid, darkest[0], darkest[2], pen)]
     told.insert(2, ink * outlined)
     told += [ink, inside - 0.5, laid_ink, trust - 0.5, agreement - 0.5, (4 * apart).tanh()]
-    told += [_light(flat) - 0.5, strayed - 0.5, flat[:, 3:] - 0.5]
+    told += [_lightness(flat) - 0.5, strayed - 0.5, flat[:, 3:] - 0.5]
     return choices, 2 * torch.cat([*told, _sparseness(ink, laid_ink), _edits(ink, laid_ink)], 1)
 
 
@@ -91,10 +91,10 @@ def _vote(colors: Tensor, weights: Tensor, regions: Tensor) -> tuple[Tensor, Ten
     return sums[:, :4] / sums[:, 4:], sums[:, 4:] / everyone[:, 4:]
 
 
-def _pen(laid: Tensor, laid_ink: Tensor, beside: Tensor) -> tuple[Tensor, Tensor]:
+def _line_color(laid: Tensor, laid_ink: Tensor, beside: Tensor) -> tuple[Tensor, Tensor]:
     """The colour of the reference's own lines, the nearest first, and how much it is outlined."""
     lines = laid_ink * laid[:, 3:]
-    depth = (_light(beside) - _light(laid)).relu()
+    depth = (_lightness(beside) - _lightness(laid)).relu()
     # Scaled up, since the exporter drops any added constant under 1e-8.
     weights = (1000 * lines * (depth + 0.02)).square()
     sums = blurred(functional.avg_pool2d(laid * weights, 4), 3)
@@ -112,14 +112,14 @@ def _spread(values: Tensor, weights: Tensor) -> Tensor:
 
 def _darkest(colors: Tensor, size: int) -> Tensor:
     """Lines lie on the darker side of an edge, so this is the colour most often under one."""
-    weights = (-16 * _light(colors)).exp()
+    weights = (-16 * _lightness(colors)).exp()
     sums = torch.cat([colors * weights, weights], 1)
     for window in (size, 1), (1, size):
         sums = functional.avg_pool2d(sums, window, 1, (window[0] // 2, window[1] // 2))
     return sums[:, :4] / sums[:, 4:]
 
 
-def _light(colors: Tensor) -> Tensor:
+def _lightness(colors: Tensor) -> Tensor:
     red, green, blue, alpha = colors.split(1, 1)
     return torch.as_tensor(0.3 * red + 0.59 * green + 0.11 * blue + 1 - alpha)
 

@@ -11,14 +11,14 @@ from tqdm import tqdm
 from spritewright.arrays import Rgba
 
 
-class Journal:
+class ProgressLog:
     def __init__(self, folder: Path, first_step: int) -> None:
         self._sheets = folder / "sheets"
         self._sheets.mkdir(exist_ok=True)
         self._board = SummaryWriter(folder / "curves", purge_step=first_step + 1)
         self._values: defaultdict[str, list[torch.Tensor]] = defaultdict(list)
 
-    def note(self, values: dict[str, torch.Tensor]) -> None:
+    def add(self, values: dict[str, torch.Tensor]) -> None:
         for name, value in values.items():
             self._values[name].append(value.detach().float())
 
