@@ -4,11 +4,20 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
+from huggingface_hub import constants
 from PIL import Image, ImageDraw
 
 from spritewright.models.manifest import MANIFEST, Manifest
 from spritewright.models.runtime import Model
 from spritewright_train.commands import commands
+
+
+@pytest.fixture(scope="session", autouse=True)
+def offline():
+    """A test that would download weights fails everywhere, and not only without a network."""
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(constants, "HF_HUB_OFFLINE", True)
+        yield
 
 
 def doodle(side, seed):

@@ -1,5 +1,7 @@
 """Both presets of MDSG and MDTN, from nothing to a user's picture, at a width a test can afford."""
 
+import json
+
 import numpy as np
 import pytest
 import torch
@@ -8,6 +10,8 @@ from PIL import Image
 import spritewright
 from spritewright.errors import SpritewrightError
 from spritewright.models.runtime import load_model
+from spritewright.stages.sketch.planes import reference_planes, sketch_planes
+from spritewright_train.data.smooth_art import read_smooth
 from spritewright_train.networks.compact_mdtn import CompactMDTN
 from spritewright_train.networks.mdtn import MDTN
 from spritewright_train.runs import Run
@@ -75,6 +79,22 @@ def test_an_exported_mdtn_paints_as_it_did_in_training(train, joint, picture):
     assert np.abs(exported - lesson.mdtn(planes).detach().numpy()).mean() < 1e-3
     lines = spritewright.sketch(picture)
     assert spritewright.colorize(lines, reference=picture, model=joint / "model").size == lines.size
+
+
+@pytest.mark.parametrize("task", ["sketch", "colorize"])
+def test_published_weights_are_the_shipped_models(repository, task):
+    folder, model = repository / "train/weights" / task, load_model(task, None, "cpu")
+    assert json.loads((folder / "settings.json").read_text())["settings"] == model.manifest.recipe
+    knight = Image.fromarray(read_smooth(repository / "examples/knight.svg", 160)).convert("RGBa")
+    planes = np.array(knight)[None]
+    if task == "colorize":
+        ink = 255 - np.array(spritewright.sketch(knight.convert("RGBA")).convert("L"))
+        reference = reference_planes(planes[0, :, ::-1].copy(), ink[:, ::-1].copy())
+        planes = np.concatenate([sketch_planes(ink), reference])[None]
+    expected = Run(folder).lesson().products()[task].network(torch.from_numpy(planes))
+    expected, level = expected.detach().numpy(), 1 if task == "sketch" else 1 / 255
+    assert expected.std() > 20 * level
+    assert np.isclose(model.run(planes), expected, rtol=0, atol=1.01 * level).mean() > 0.999
 
 
 def test_the_bottleneck_is_plotted(train, studio, mdsg, capsys):
