@@ -24,10 +24,10 @@ class PatchGAN(nn.Module):
         self.channels, self.features = channels, sizes[-1]
 
     def forward(self, planes: Tensor) -> Tensor:
-        logits: Tensor = self.verdict(self.features(planes))
+        logits: Tensor = self.verdict(self.feature_maps(planes))
         return logits.float()
 
-    def features(self, planes: Tensor) -> Tensor:
+    def feature_maps(self, planes: Tensor) -> Tensor:
         """A discriminator of three channels leaves alpha out."""
         features: Tensor = self.body(2 * planes[:, : self.channels] - 1)
         return features
@@ -41,7 +41,7 @@ class NumEnc(PatchGAN):
 
     def size_scores(self, planes: Tensor, cosines: bool) -> Tensor:
         """Each cell size's cosine (Eq. 9), or else its plain logit."""
-        feature = self.cell_feature(self.features(planes).mean((2, 3), True)).flatten(1).float()
+        feature = self.cell_feature(self.feature_maps(planes).mean((2, 3), True)).flatten(1).float()
         sizes: Tensor = self.sizes
         if cosines:
             feature, sizes = functional.normalize(feature), functional.normalize(sizes)
