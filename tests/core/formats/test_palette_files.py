@@ -28,6 +28,13 @@ TEXT_FORMS = {
     "alpha.hex": "ff004dff\n000000ff\n1d2b5380\n",
     "typed.hex": "# my colours\n#FF004D red\n\n  #000 ; ink\n// sky\n0x1D2B53  # added\n",
     "pasted.txt": "#ff004d, #000000, #1d2b53",
+    "named.hex": "#ff004d: red\n000000 = ink (grey 100)\n#1d2b53, navy blue\n",
+    "hexlike.hex": "ff004d faded red01\n000000 coffee\n1d2b53 blue2\n",
+    "array.hex": '["ff004d", "000000",\n "1d2b53"]',
+    "cells.hex": "ff004d;000000;;\n;;;\n1d2b53;navy;;\n",
+    "notes.hex": "#Shadows\nff004d ; was ff0000\n000000 # or 111111\n1d2b53 // add 2 more\n",
+    "css.txt": "#ff004dff\n#000000ff\n#1d2b53ff\n",
+    "self-named.gpl": "GIMP Palette\n255 0 77\t255 0 77\n0, 0, 0, ink\n29 43 83 12\n",
 }
 
 
@@ -45,6 +52,15 @@ def test_text_palettes_as_people_save_them(tmp_path, name, resave):
     path = tmp_path / name.upper()
     path.write_bytes(resave(TEXT_FORMS[name]))
     assert read_palette(path).tolist() == COLORS
+
+
+@given(st.integers(0, 2), st.integers(0, 5), st.sampled_from("OolIgxZ"), st.sampled_from(["", "#"]))
+def test_one_wrong_character_never_shifts_the_indices(which, place, wrong, mark):
+    words = ["ff004d", "008751", "1d2b53"]
+    words[which] = words[which][:place] + wrong + words[which][place + 1 :]
+    for gap in ("\n", ", ", " ", ";"):
+        with pytest.raises(SpritewrightError, match=r"line [123]: "):
+            parse_palette(gap.join(mark + word for word in words).encode(), ".hex")
 
 
 def test_adobe_palettes():
@@ -80,6 +96,21 @@ def test_other_forms_are_not_written(tmp_path):
         (".hex", b"#ff004d\n#ff04d\n", "line 2: '#ff04d'"),
         (".hex", b"#ff004d\n#ffaag0\n", "line 2: '#ffaag0'"),
         (".hex", b"ff004d, 00000, 1d2b53\n", "line 1: '00000'"),
+        (".hex", b"1d2b53, ffOO4d, ffa300", "line 1: 'ffOO4d'"),
+        (".hex", b"1d2b53, ffOO4d", "line 1: 'ffOO4d'"),
+        (".hex", b"1d2b53, ffa300, oops", "line 1: 'oops'"),
+        (".hex", b"1d2b53 f04", "line 1: 'f04'"),
+        (".hex", b"1d2b53 ff004dffa300", "line 1: 'ff004dffa300'"),
+        (".hex", b"#1d2b53\n#FFOO4D\n#ffa300", "line 2: '#FFOO4D'"),
+        (".hex", b"#1d2b53\n#f04d", "line 2: '#f04d'"),
+        (".hex", b"#1d2b53\n#ff004d#ffa300", "line 2"),
+        (".hex", b"#1d2b53\n\n#add more later", "line 3: '#add' may be a colour or a word"),
+        (".hex", b"#1d2b53 facade", "line 1: 'facade' may be"),
+        (".hex", b"1d2b53 navy, ff004d red", "line 1: 'ff004d' follows a name"),
+        (".hex", b"FF1D2B53\nFFFF004D", "line 1: 'FF1D2B53' looks like aarrggbb"),
+        (".txt", b"1d2b53ff\n00e436ff", "line 1: '1d2b53ff' looks like rrggbbaa"),
+        (".gpl", b"GIMP Palette\n0 0 0 29 43 83\n", "line 2: it holds two"),
+        (".pal", b"JASC-PAL\n0100\n1\n0 0 0, 29 43 83\n", "line 4: it holds two"),
         (".hex", "ff004d".encode("utf-16"), "UTF-16"),
         (".hex", b"ff004d\n" * 5000, "limit"),
         (".gpl", b"GIMP Palette\n256 0 0\n", "line 2"),

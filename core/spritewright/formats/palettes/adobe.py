@@ -3,7 +3,7 @@
 import struct
 
 from spritewright.errors import SpritewrightError
-from spritewright.formats.palettes.text import Color
+from spritewright.formats.palettes.hex_list import Color
 
 _COLOR_BLOCK = 1
 _UNREAD_MODELS = {b"CMYK": "CMYK", b"LAB ": "Lab"}

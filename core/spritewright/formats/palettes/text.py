@@ -4,14 +4,12 @@ import re
 
 from spritewright.arrays import Colors
 from spritewright.errors import SpritewrightError
+from spritewright.formats.palettes.hex_list import Color, Lines, not_a_color, parse_hex_list
 
-Color = tuple[int, int, int]
-_Lines = list[tuple[int, str]]
-
-_DECIMAL = re.compile(r"([0-9]{1,3})[\s,]+([0-9]{1,3})[\s,]+([0-9]{1,3})(?=$|[\s#;])")
-_HEX = re.compile(r"(?:#|0x)?([0-9a-f]{8}|[0-9a-f]{6})|#([0-9a-f]{3})", re.IGNORECASE)
+_TRIPLE = r"([0-9]{1,3})[\s,]+([0-9]{1,3})[\s,]+([0-9]{1,3})(?=$|[\s#;]|,(?![0-9]))"
+_DECIMAL = re.compile(_TRIPLE)
+_SECOND_DECIMAL = re.compile(r"[\s,;]+" + _TRIPLE)
 _GIMP_FIELD = re.compile(r"(name|columns|channels)\s*:", re.IGNORECASE)
-_MISTYPED_HEX = re.compile(r"(?=.{5,9}$)(#[0-9a-f]*\w?[0-9a-f]*|[a-f]*\d[0-9a-f]*)", re.IGNORECASE)
 
 
 def parse(text: str, suffix: str) -> list[Color]:
@@ -24,10 +22,10 @@ def parse(text: str, suffix: str) -> list[Color]:
     if heading.startswith("jasc-pal"):
         return _parse_jasc(content)
     alpha_first = suffix == ".txt" or "paint.net" in text[:200].lower()
-    return [color for entry in lines for color in _hex_line(*entry, alpha_first)]
+    return parse_hex_list(lines, alpha_first)
 
 
-def _parse_jasc(lines: _Lines) -> list[Color]:
+def _parse_jasc(lines: Lines) -> list[Color]:
     if len(lines) < 3 or not re.fullmatch("[0-9]{1,6}", lines[2][1]):
         raise SpritewrightError("a JASC palette needs a version, then the number of its colours")
     colors = [_decimal(*entry) for entry in lines[3:]]
@@ -41,33 +39,13 @@ def _parse_jasc(lines: _Lines) -> list[Color]:
 def _decimal(number: int, line: str) -> Color:
     match = _DECIMAL.match(line)
     if not match or max(map(int, match.groups())) > 255:
-        raise _not_a_color(number, line, "three numbers from 0 to 255")
-    return int(match[1]), int(match[2]), int(match[3])
-
-
-def _hex_line(number: int, line: str, alpha_first: bool) -> list[Color]:
-    """The colours at the start of a line. What follows them is a name or a comment."""
-    if line.startswith((";", "//")):
-        return []
-    colors = []
-    for word in filter(None, re.split(r"[\s,;\"']+", line.partition("//")[0])):
-        if match := _HEX.fullmatch(word):
-            colors.append(_hex(match, alpha_first))
-        elif _MISTYPED_HEX.fullmatch(word) or not (colors or word.startswith("#")):
-            raise _not_a_color(number, word, "six hex digits, such as ff004d")
-        else:
-            break
-    return colors
-
-
-def _hex(match: re.Match[str], alpha_first: bool) -> Color:
-    channels = bytes.fromhex(match[1] or "".join(digit * 2 for digit in match[2]))
-    red, green, blue = channels[-3:] if alpha_first else channels[:3]
+        raise not_a_color(number, line, "three numbers from 0 to 255")
+    red, green, blue = map(int, match.groups())
+    # Some programs name a colour by its own numbers.
+    second = _SECOND_DECIMAL.match(line, match.end())
+    if second and tuple(map(int, second.groups())) != (red, green, blue):
+        raise SpritewrightError(f"line {number}: it holds two colours; give each its own line")
     return red, green, blue
-
-
-def _not_a_color(number: int, found: str, wanted: str) -> SpritewrightError:
-    return SpritewrightError(f"line {number}: {found[:40]!r} is not a colour; write {wanted}")
 
 
 def encode_gimp(colors: Colors, name: str) -> bytes:
