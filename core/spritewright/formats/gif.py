@@ -13,7 +13,7 @@ from spritewright.arrays import Colors, Rgba
 from spritewright.errors import SpritewrightError
 from spritewright.formats.animation import Frame
 from spritewright.formats.limits import MAX_FRAMES, check_count
-from spritewright.formats.picture import Entries, color_table, colors_in, to_indexed
+from spritewright.formats.picture import Entries, color_table, colors_in, shown_by, to_indexed
 
 _MAX_FIELD = 65535
 _SHORTEST_DELAY = 2  # In hundredths of a second. Browsers stretch a shorter one to 10.
@@ -43,7 +43,7 @@ def write_gif(file: IO[bytes], frames: Iterable[Frame], plays: int, palette: Col
     shared: Entries | None = None
     for pixels, delay in _delays(frames):
         pixels, used = _within_gif_colors(pixels)
-        fits = shared is not None and np.isin(used, shared).all()
+        fits = shared is not None and np.isin(used, shown_by(shared)).all()
         entries = shared if fits and shared is not None else _table(used, palette)
         image = to_indexed(pixels, entries)
         if shared is None:

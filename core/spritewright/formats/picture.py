@@ -16,7 +16,8 @@ Entries = NDArray[np.uint32]
 def to_image(pixels: Rgba, palette: Colors | None = None) -> Image.Image:
     """Mode P if 256 entries hold every colour, with its alpha; otherwise RGBA.
 
-    Index i is `palette[i]`, used or not. Transparency, then any other colours, come after.
+    Index i is `palette[i]`, used or not. Transparency, then any other colours, come after; where
+    there is no room, they take entries that the picture does not use.
     """
     entries = color_table(colors_in(pixels), palette)
     return Image.fromarray(pixels) if entries is None else to_indexed(pixels, entries)
@@ -39,17 +40,32 @@ def color_table(used: Entries | None, palette: Colors | None) -> Entries | None:
     if palette is None:
         return used
     ordered = to_codes(palette) | ~RGB
-    table = np.concatenate([ordered, used[(used[:, None] != ordered).all(axis=1)]])
-    if len(table) <= 256:
-        return table
-    # No index could match the palette's now, so the unused colours may go.
-    kept: Entries = table[np.sort(np.intersect1d(table, used, return_indices=True)[1])]
-    return kept
+    others = used[~(used[:, None] == ordered[:256]).any(axis=1)]
+    table = np.concatenate([ordered, others])[:256]
+    homeless = others[max(0, 256 - len(ordered)) :]
+    if len(homeless):
+        spare = _spare_entries(table, used)[: len(homeless)]
+        # A clear entry keeps its colour, so that the file still lists the whole palette.
+        table[spare] = np.where(homeless == 0, table[spare] & RGB, homeless)
+    return table
+
+
+def _spare_entries(table: Entries, used: Entries) -> NDArray[np.intp]:
+    """From the last to the first. Repeats come before the rest, as no picture ever uses them."""
+    is_repeat = np.ones(len(table), bool)
+    is_repeat[np.unique(table, return_index=True)[1]] = False
+    is_unused = ~is_repeat & ~np.isin(table, used)
+    return np.concatenate([np.flatnonzero(is_unused), np.flatnonzero(is_repeat)])[::-1]
+
+
+def shown_by(entries: Entries) -> Entries:
+    """`entries` as `colors_in` names them: a clear one is 0."""
+    return entries * (entries > RGB)
 
 
 def to_indexed(pixels: Rgba, entries: Entries) -> Image.Image:
     """Every colour of `pixels` must be among `entries`."""
-    known, first_index = np.unique(entries, return_index=True)
+    known, first_index = np.unique(shown_by(entries), return_index=True)
     indices = np.empty(pixels.shape[:2], np.uint8)
     rows = max(1, _BAND_PIXELS // pixels.shape[1])
     for top in range(0, len(pixels), rows):
@@ -59,7 +75,7 @@ def to_indexed(pixels: Rgba, entries: Entries) -> Image.Image:
     table = entries.astype("<u4").view(np.uint8).reshape(-1, 4)
     image.putpalette(table[:, :3].tobytes())
     see_through = np.flatnonzero(entries < ~RGB)
-    if len(see_through) == 1 and entries[see_through[0]] == 0:
+    if len(see_through) == 1 and entries[see_through[0]] <= RGB:
         image.info["transparency"] = int(see_through[0])  # The one form that GIF has too.
     elif len(see_through):
         image.info["transparency"] = table[:, 3].tobytes()

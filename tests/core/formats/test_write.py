@@ -38,6 +38,28 @@ def test_indices_are_the_palettes_own(tmp_path, name):
         assert image.info["transparency"] == 5
 
 
+@pytest.mark.parametrize("name", ["a.png", "a.gif"])
+@pytest.mark.parametrize("size", [256, 300])
+@pytest.mark.parametrize("indices", [[7, 200], [0, 254, 255], [*range(1, 256)]], ids=len)
+def test_a_full_palette_keeps_its_indices_beside_transparency(tmp_path, name, size, indices):
+    palette = np.array([(n % 256, n // 256, 90) for n in range(size)], np.uint8)
+    sprite = np.array([[*((*palette[n], 255) for n in indices), (0, 0, 0, 0)]], np.uint8)
+    write_image(tmp_path / name, sprite, palette)
+    with Image.open(tmp_path / name) as image:
+        clear = max(set(range(256)) - set(indices))
+        assert np.asarray(image).tolist() == [[*indices, clear]]
+        assert image.info["transparency"] == clear
+        assert image.getpalette() == palette[:256].ravel().tolist()
+
+
+def test_a_repeated_colour_gives_every_sprite_the_same_clear_index():
+    palette = np.array([(n, 0, 90) for n in range(256)], np.uint8)
+    palette[100] = palette[3]
+    for index in (3, 255):
+        image = to_image(np.array([[(*palette[index], 255), (0, 0, 0, 0)]], np.uint8), palette)
+        assert np.asarray(image).tolist() == [[index, 100]]
+
+
 @pytest.mark.parametrize("name", ["a.PNG", "a.gif", "a.webp", "a.tga", "a.tif"])
 def test_every_still_format_is_lossless(tmp_path, name):
     write_image(tmp_path / name, SPRITE)
