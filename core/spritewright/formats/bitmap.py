@@ -1,10 +1,11 @@
 """Opens the formats that Pillow decodes, and mends or refuses the forms that it misreads."""
 
 import io
+from itertools import islice
 from pathlib import Path
 from typing import IO
 
-from PIL import Image, ImageFile, UnidentifiedImageError
+from PIL import Image, ImageFile, ImageSequence, UnidentifiedImageError
 
 from spritewright.errors import SpritewrightError
 from spritewright.formats.limits import MAX_PIXELS, check_count, check_size
@@ -13,6 +14,7 @@ from spritewright.formats.limits import MAX_PIXELS, check_count, check_size
 _FORMATS = ("PNG", "JPEG", "GIF", "BMP", "WEBP", "TIFF", "AVIF", "TGA")
 _KEY_SCALES = {"L;2": 85, "L;4": 17}
 _BITS_PER_SAMPLE, _EXTRA_SAMPLES = 258, 338
+_SUBFILE_TYPE, _THUMBNAIL_OR_MASK = 254, 0b101
 
 
 def open_bitmap(file: Path | IO[bytes]) -> ImageFile.ImageFile:
@@ -35,6 +37,17 @@ def open_bitmap(file: Path | IO[bytes]) -> ImageFile.ImageFile:
         image.close()
         return Image.open(io.BytesIO(flag_webp_alpha(file.read_bytes())))
     return image
+
+
+def has_later_pages(image: Image.Image) -> bool:
+    """Whether a TIFF holds more than one picture, thumbnails aside. It may leave the first."""
+    if image.format != "TIFF":
+        return False
+    try:
+        later = islice(ImageSequence.Iterator(image), 1, None)
+        return any(not page.getexif().get(_SUBFILE_TYPE, 0) & _THUMBNAIL_OR_MASK for page in later)
+    except (OSError, SyntaxError, TypeError, ValueError, KeyError):
+        return True  # One that cannot be decoded is no reason to refuse the first.
 
 
 def flag_webp_alpha(data: bytes) -> bytes:

@@ -5,9 +5,11 @@ from pathlib import Path
 
 from spritewright.arrays import Rgba
 from spritewright.errors import SpritewrightError
-from spritewright.formats.bitmap import open_bitmap
+from spritewright.formats.bitmap import has_later_pages, open_bitmap
 from spritewright.formats.failures import reading
 from spritewright.formats.kinds import Kind, kind_of
+from spritewright.formats.notices import warn
+from spritewright.formats.spare_bits import read_bmp, read_tga
 from spritewright.formats.srgb import to_rgba
 
 __all__ = ["is_large_bitmap", "is_small_still", "is_svg", "read_image", "to_rgba"]
@@ -20,8 +22,7 @@ def read_image(path: Path) -> Rgba:
     with reading(path):
         match kind_of(path):
             case Kind.BITMAP:
-                with open_bitmap(path) as image:
-                    return to_rgba(image)
+                return _read_bitmap(path)
             case Kind.PHOTOSHOP:
                 from spritewright.formats.layered import read_photoshop
 
@@ -36,6 +37,18 @@ def read_image(path: Path) -> Rgba:
                 return read_svg(path).draw()
             case Kind.VIDEO:
                 raise SpritewrightError("this is a video, and a still picture is needed here")
+
+
+def _read_bitmap(path: Path) -> Rgba:
+    with open_bitmap(path) as image:
+        if image.format == "TGA":
+            return read_tga(path, image)
+        if image.format == "BMP":
+            return read_bmp(path, image)
+        pixels = to_rgba(image)
+        if has_later_pages(image):
+            warn(path, "only the first page is read; save each other page as a file of its own")
+        return pixels
 
 
 def is_svg(path: Path) -> bool:

@@ -2,7 +2,6 @@
 
 import gzip
 import io
-import logging
 import math
 import re
 from dataclasses import dataclass
@@ -16,6 +15,8 @@ from spritewright.errors import SpritewrightError
 from spritewright.formats.bitmap import open_bitmap
 from spritewright.formats.failures import reading
 from spritewright.formats.limits import MAX_SVG_BYTES, check_count, check_size
+from spritewright.formats.notices import warn
+from spritewright.formats.renderer import render_png
 from spritewright.formats.srgb import to_rgba
 
 _DPI = 96
@@ -38,22 +39,20 @@ class Drawing:
 
     def draw(self, size: tuple[int, int] | None = None) -> Rgba:
         """Fills exactly `size` (width, height), or else the natural size."""
-        import resvg_py
-
         width, height = size or self.size
         with reading(self.path):
             check_size(width, height)
             page = Element(self.root.tag, self.root.attrib, width=str(width), height=str(height))
             page.extend(self.root)
             markup = ElementTree.tostring(page, "unicode")
-            png = resvg_py.svg_to_bytes(markup, dpi=_DPI, **_fonts(page))
+            png = render_png(markup, width, height, {"dpi": _DPI} | _fonts(page))
             with open_bitmap(io.BytesIO(png)) as image:
                 pixels = to_rgba(image)
             if self.links:
                 cause = f"its link to {self.links[0][:80]!r} is not followed; embed that picture"
                 if not pixels[..., 3].any():
                     raise SpritewrightError(cause)
-                logging.getLogger(__name__).warning("Warning: %s: %s to keep it", self.path, cause)
+                warn(self.path, f"{cause} to keep it")
             return pixels
 
 

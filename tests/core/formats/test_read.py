@@ -4,6 +4,8 @@ import gzip
 import io
 import shutil
 import struct
+import subprocess
+import sys
 import zipfile
 import zlib
 
@@ -95,6 +97,45 @@ def test_a_psd_is_read_whole_or_refused(tmp_path):
     assert "truncated" in refusal(tmp_path / "a.psd")
 
 
+CUT_OUT = np.where(NOISE[..., 3] > 99, 255, 0).astype(np.uint8)
+
+
+@pytest.mark.parametrize("rle", [False, True])
+@pytest.mark.parametrize(
+    ("bits", "stored", "alpha"),
+    [(0, 0, 255), (0, 128, 255), (0, NOISE[..., 3], 255), (0, CUT_OUT, CUT_OUT), (8, 0, 0)],
+    ids=["zeros", "filler", "junk", "undeclared cut-out", "declared"],
+)
+def test_a_tga_without_alpha_bits_is_opaque(tmp_path, rle, bits, stored, alpha):
+    pixels = NOISE.copy()
+    pixels[..., 3] = stored
+    data = bytearray(encoded(Image.fromarray(pixels), "TGA", rle=rle))
+    data[17] = data[17] & 0xF0 | bits
+    (tmp_path / "a.tga").write_bytes(data)
+    pixels[..., 3] = alpha
+    assert np.array_equal(read_image(tmp_path / "a.tga"), pixels)
+
+
+@pytest.mark.parametrize("down", [1, -1])
+@pytest.mark.parametrize(("stored", "alpha"), [(0, 255), (NOISE[..., 3], NOISE[..., 3])])
+def test_a_bmps_fourth_bytes_are_alpha_unless_all_are_zero(tmp_path, down, stored, alpha):
+    pixels = NOISE.copy()
+    pixels[..., 3] = stored
+    header = b"BM" + struct.pack("<I4xIIiiHH24x", 54 + pixels.size, 54, 40, 14, -9 * down, 1, 32)
+    (tmp_path / "a.bmp").write_bytes(header + pixels[::down, :, [2, 1, 0, 3]].tobytes())
+    pixels[..., 3] = alpha
+    assert np.array_equal(read_image(tmp_path / "a.bmp"), pixels)
+
+
+@pytest.mark.parametrize(("subfile_type", "is_told"), [(0, True), (2, True), (1, False)])
+def test_a_tiffs_later_pages_are_told_of_but_no_thumbnail(tmp_path, caplog, subfile_type, is_told):
+    later = Image.new("RGB", (3, 3))
+    later.encoderinfo = {"tiffinfo": {254: subfile_type}}
+    Image.fromarray(NOISE).save(tmp_path / "a.tif", save_all=True, append_images=[later])
+    assert np.array_equal(read_image(tmp_path / "a.tif"), NOISE)
+    assert ("a.tif: only the first page" in caplog.text) == is_told
+
+
 def png_claiming(width, height):
     data = encoded(Image.new("L", (1, 1)))
     header = b"IHDR" + struct.pack(">II", width, height) + data[24:29]
@@ -166,6 +207,27 @@ def test_an_svg_is_drawn_sharp_at_any_size(tmp_path, attributes):
     assert pixels.shape == (203, 400, 4)
     assert (pixels[:, :200] == (255, 0, 0, 255)).all()
     assert not pixels[:, 200:, 3].any()
+
+
+def test_a_large_svg_is_drawn_like_any_other(tmp_path):
+    (tmp_path / "flag.svg").write_text(svg('width="4200" height="4100" id="勇者"'), "utf-8")
+    pixels = read_image(tmp_path / "flag.svg")
+    assert pixels.shape == (4100, 4200, 4)
+    assert (pixels[:, :2100] == (255, 0, 0, 255)).all()
+    assert not pixels[:, 2100:, 3].any()
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="needs a limit on memory")
+def test_an_svg_that_outgrows_the_memory_is_named(tmp_path):
+    (tmp_path / "map.svg").write_text(svg('width="16000" height="16000"'))
+    script = """
+import pathlib, resource
+from spritewright.formats.read import read_image
+resource.setrlimit(resource.RLIMIT_AS, (1000 * 2**20,) * 2)
+read_image(pathlib.Path("map.svg"))
+"""
+    run = subprocess.run([sys.executable, "-c", script], cwd=tmp_path, capture_output=True)
+    assert b"FileError: map.svg: 16000x16000 is too large for this computer's memory" in run.stderr
 
 
 def test_styles_on_the_root_apply_once(tmp_path):
