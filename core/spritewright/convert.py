@@ -9,7 +9,7 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from fractions import Fraction
-from itertools import chain, islice, repeat
+from itertools import chain, repeat
 from pathlib import Path
 
 from spritewright.arrays import Rgba
@@ -17,10 +17,15 @@ from spritewright.errors import OptionError, SpritewrightError
 from spritewright.formats.animated import read_animation
 from spritewright.formats.animation import Animation, Frame
 from spritewright.formats.failures import FileError, blaming
-from spritewright.formats.kinds import DEFAULT_FPS, VIDEO_OUTPUTS, VIDEO_SUFFIXES
+from spritewright.formats.kinds import (
+    DEFAULT_FPS,
+    SUBSAMPLED_OUTPUTS,
+    VIDEO_OUTPUTS,
+    VIDEO_SUFFIXES,
+)
 from spritewright.formats.read import is_svg, read_image
 from spritewright.formats.write import write_animation, write_image
-from spritewright.pixelizer import SAMPLED_FRAMES, Drawn, PixelArt, Pixelizer
+from spritewright.pixelizer import Drawn, PixelArt, Pixelizer
 from spritewright.stages.progress import Progress, part, quiet
 from spritewright.stages.stillness import Stillness
 
@@ -48,7 +53,7 @@ def pixelize_file(
             write_image(output, art.pixels, art.palette)
             return
         arts, next_time = animate_timed(animation, pixelizer, progress)
-        _write_frames(output, arts, next_time, animation, pixelizer)
+        _write_frames(output, arts, next_time, animation)
 
 
 def animate_timed(
@@ -79,7 +84,7 @@ def pixelize_sequence(
         arts = animate_stills(sources, pixelizer, progress)
         seconds = 1 / Fraction(fps).limit_denominator(1001)
         looping = Animation(lambda: iter(()), len(sources))
-        _write_frames(output, arts, lambda: seconds, looping, pixelizer)
+        _write_frames(output, arts, lambda: seconds, looping)
     else:
         for path, art in zip(output, animate_stills(sources, pixelizer, progress), strict=True):
             write_image(path, art.pixels, art.palette)
@@ -104,17 +109,20 @@ def transform_file(
 
 
 def draw_samples(source: Path, pixelizer: Pixelizer) -> Iterator[Drawn]:
-    """What a shared palette is fitted on: a still, or frames from all along an animation."""
+    """What a shared palette is fitted on: a still, or frames with all of an animation's colours."""
     with blaming(source):
         if (animation := read_animation(source)) is None:
             yield draw_still(source, pixelizer)
         else:
-            for frame in islice(animation, 0, None, -(-len(animation) // SAMPLED_FRAMES)):
-                yield pixelizer.draw(frame.pixels)
+            frames = (frame.pixels for frame in animation)
+            yield from filter(None, pixelizer.sample(frames, len(animation)))
 
 
 def _suited_to(output: Path, pixelizer: Pixelizer) -> Pixelizer:
-    """A GIF has no translucency, and the alpha stage removes it better than a threshold does."""
+    if output.suffix.lower() in SUBSAMPLED_OUTPUTS and pixelizer.options.scale == 1:
+        # Each 2x2 pixels share a hue there, so smaller cells would run into each other.
+        return Pixelizer(pixelizer.options.updated({"scale": 2}))
+    # A GIF has no translucency, and the alpha stage removes it better than a threshold does.
     if output.suffix.lower() != ".gif" or pixelizer.options.alpha == "hard":
         return pixelizer
     if pixelizer.options.alpha == "soft":
@@ -165,12 +173,9 @@ def _write_frames(
     arts: Iterator[PixelArt],
     next_time: Callable[[], Fraction],
     like: Animation,
-    pixelizer: Pixelizer,
 ) -> None:
     first = next(arts, None)
     if first is None:
         raise SpritewrightError("it holds no frame that can be decoded")
     frames = (Frame(art.pixels, next_time()) for art in chain([first], arts))
-    scale = pixelizer.options.scale
-    even_cells = isinstance(scale, int) and scale % 2 == 0
-    write_animation(output, replace(like, decode=lambda: frames), first.palette, even_cells)
+    write_animation(output, replace(like, decode=lambda: frames), first.palette)

@@ -4,10 +4,11 @@ They can be called apart. A preview keeps a `Drawn` and finishes it again under 
 video fits a palette on sampled frames and then streams; a project fits one on many pictures.
 """
 
+from collections import deque
 from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
@@ -22,6 +23,7 @@ from spritewright.stages.layout import Layout, lay_out
 from spritewright.stages.network import Recent
 from spritewright.stages.palette.choice import choose_palette
 from spritewright.stages.palette.mapping import Palette
+from spritewright.stages.palette.scout import Scout
 from spritewright.stages.progress import Progress, part, quiet
 from spritewright.stages.scale import enlarge, margin_pixels
 from spritewright.stages.stillness import Stillness
@@ -31,8 +33,10 @@ if TYPE_CHECKING:
     from spritewright.formats.svg import Drawing as Svg
 
 SAMPLED_FRAMES = 48
-"""A palette is fitted on all frames of an animation up to this long, and on this many of others."""
+"""A palette is fitted on this many evenly spaced frames, and on each other with a new colour."""
 
+_HELD_CELLS = 2**23
+"""Of those others' drawings, so many are kept for the second pass: some 75 MB."""
 _SVG_PIXELS = 2**24
 _FEW_CELLS = 32 * 32
 """A sheet's frames get a thread each from this size, below which Python takes most of their time,
@@ -126,28 +130,66 @@ class Pixelizer:
     def still(self, image: Rgba, progress: Progress = quiet) -> PixelArt:
         return self.complete(self.draw(image, progress))
 
+    def sample(
+        self,
+        frames: Iterable[Any],
+        count: int,
+        progress: Progress = quiet,
+        read: Callable[[Any], Rgba] = np.asarray,
+    ) -> Iterator[Drawn | None]:
+        """For each of `count` frames, its drawing if their palette needs it, and otherwise None.
+
+        A frame is whatever `draw` takes, and `read` gives its pixels.
+        """
+        picked, scout = _evenly_spaced(count), Scout()
+        is_scouting = count > SAMPLED_FRAMES and self.options.colors != "all"
+        for index, frame in enumerate(frames):
+            share = part(progress, index, count) if index < count else quiet
+            is_needed = index in picked or not is_scouting
+            if is_scouting:
+                image = read(frame)
+                grid = self.layout(image.shape[1], image.shape[0]).grids[0]
+                is_needed = scout.admit(image, max(1, grid.x.step * grid.y.step), is_needed)
+            yield self.draw(frame, share) if is_needed else None
+            share(1)
+
     def animate(
-        self, decode: Callable[[], Iterable[Rgba]], count: int, progress: Progress = quiet
+        self,
+        decode: Callable[[], Iterable[Any]],
+        count: int,
+        progress: Progress = quiet,
+        read: Callable[[Any], Rgba] = np.asarray,
     ) -> Iterator[PixelArt]:
         """Streams the frames of an animation, on one grid and in one palette.
 
-        `decode` gives its `count` frames from the start. It is called a second time if there are
-        more than `SAMPLED_FRAMES`, and memory does not grow beyond that many frames' cells.
+        `decode` gives its `count` frames from the start, as `sample` takes them. It may be called
+        a second time if there are more than `SAMPLED_FRAMES`. Memory does not grow with `count`.
         """
-        picked = set(np.linspace(0, count - 1, min(count, SAMPLED_FRAMES)).round().tolist())
-        sampled: dict[int, Drawn] = {}
-        steps, skipped = len(picked) + count, False
+        picked, held = _evenly_spaced(count), dict[int, Drawn]()
+        first_pass = len(picked) / max(1, len(picked) + count)
+        is_all_held = True
+
+        def drawings() -> Iterator[Drawn]:
+            nonlocal is_all_held
+            room = _HELD_CELLS
+            samples = self.sample(decode(), count, lambda done: progress(done * first_pass), read)
+            for index, drawn in enumerate(samples):
+                if drawn is not None:
+                    if index not in picked:
+                        room -= sum(cells.peak_alpha.size for cells in drawn.frames)
+                    if index in picked or room >= 0:
+                        held[index] = drawn
+                    yield drawn
+                is_all_held &= index in held
+
         with self.following():
-            for index, image in enumerate(decode()):
-                skipped |= index not in picked
-                if index in picked:
-                    sampled[index] = self.draw(image, part(progress, len(sampled), steps))
-            palette, stillness = self.fit(sampled.values()), Stillness()
-            for index, frame in enumerate(decode() if skipped else [None] * len(sampled)):
-                if frame is not None and index not in sampled:
-                    sampled[index] = self.draw(frame)
-                art = self.finish(sampled.pop(index), palette, stillness)
-                progress(min(1, (len(picked) + index + 1) / steps))
+            stream = drawings()
+            palette, stillness = self.fit(stream), Stillness()
+            deque(stream, maxlen=0)  # To keep every colour, `fit` reads none.
+            frames: Iterable[Any] = [None] * len(held) if is_all_held else decode()
+            for index, frame in enumerate(frames):
+                art = self.finish(held.pop(index, None) or self.draw(frame), palette, stillness)
+                progress(min(1, (len(picked) + index + 1) / max(1, len(picked) + count)))
                 yield art
 
     def _draw_frames(
@@ -167,3 +209,7 @@ class Pixelizer:
         if self.options.cell == 1:
             return None
         return load_model("pixelize", self.options.model_folder, self.options.device)
+
+
+def _evenly_spaced(count: int) -> set[int]:
+    return {round(place) for place in np.linspace(0, count - 1, min(count, SAMPLED_FRAMES))}

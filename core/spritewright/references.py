@@ -62,8 +62,13 @@ def _cell_of(path: Path, digest: bytes, device: str) -> float:
 
 @lru_cache(maxsize=16)
 def _colors_of(path: Path, digest: bytes) -> Colors:
-    codes = packed(read_image(path))
-    colors = Tally.of(codes[codes > RGB])
+    from spritewright.formats.animated import read_animation
+
+    animation, census = read_animation(path), Census()
+    for pixels in (frame.pixels for frame in animation) if animation else [read_image(path)]:
+        codes = packed(pixels)
+        census += Census(details=Tally.of(codes[codes > RGB]))
+    colors = census.details
     if not len(colors):
         raise SpritewrightError(f"{path}: it is wholly transparent, so like has no colours to take")
     # Art with more colours than a palette holds was blurred or saved as JPEG: its strays merge.

@@ -16,12 +16,13 @@ class Frame(NamedTuple):
 
 @dataclass(frozen=True)
 class Animation:
-    """`plays` is 0 for ever. `sound` is the video whose sound tracks go with the frames."""
+    """`plays` is 0 for ever. `video` is the file whose sound and subtitles go with the frames."""
 
     decode: Callable[[], Iterator[Frame]]
     count: int
     plays: int = 0
-    sound: Path | None = None
+    video: Path | None = None
+    has_subtitles: bool = False
 
     def __iter__(self) -> Iterator[Frame]:
         return self.decode()

@@ -15,6 +15,8 @@ INPUT_SUFFIXES = PICTURE_SUFFIXES | VIDEO_SUFFIXES
 
 STILL_OUTPUTS = frozenset({".png", ".apng", ".gif", ".webp", ".bmp", ".tga", ".tif", ".tiff"})
 VIDEO_OUTPUTS = VIDEO_SUFFIXES - {".avi"}
+SUBSAMPLED_OUTPUTS = frozenset({".mp4", ".m4v", ".webm"})
+"""Written as 4:2:0, the one form that every player takes."""
 ANIMATED_OUTPUTS = VIDEO_OUTPUTS | {".png", ".apng", ".gif", ".webp"}
 
 EXPORT_FIRST_SUFFIXES = frozenset({".xcf", ".aseprite"})

@@ -20,6 +20,7 @@ from spritewright.formats.atomic import replacing
 from spritewright.formats.bitmap import flag_webp_alpha
 from spritewright.formats.failures import blaming
 from spritewright.formats.kinds import ANIMATED_OUTPUTS, DEFAULT_FPS, STILL_OUTPUTS, VIDEO_OUTPUTS
+from spritewright.formats.notices import warn
 from spritewright.formats.picture import color_table, colors_in, to_image, to_indexed
 
 _LOSSLESS_WEBP: dict[str, Any] = {"format": "WEBP", "lossless": True}
@@ -62,26 +63,23 @@ def write_image(path: Path, pixels: Rgba, palette: Colors | None = None) -> None
             to_image(pixels, palette).save(draft, "PNG")
 
 
-def write_animation(
-    path: Path, animation: Animation, palette: Colors | None = None, even_cells: bool = False
-) -> None:
-    """Iterates once. GIF and video stream; APNG and WebP hold the frames, a byte a pixel.
-
-    `even_cells` promises that each 2x2 block is one colour, which suits common video players.
-    """
+def write_animation(path: Path, animation: Animation, palette: Colors | None = None) -> None:
+    """Iterates once. GIF and video stream; APNG and WebP hold the frames, a byte a pixel."""
     suffix = path.suffix.lower()
     animation = replace(animation, decode=partial(_of_one_size, animation))
     with _drafting(path) as draft:
         if suffix in VIDEO_OUTPUTS:
             from spritewright.formats.video.write import write_video
 
-            write_video(draft, suffix, animation, even_cells)
+            write_video(draft, path, animation)
         elif suffix == ".gif":
             _write_gif(draft, animation, palette)
         elif suffix in ANIMATED_OUTPUTS:
             _write_held(draft, suffix, animation, palette)
         else:
             raise SpritewrightError("this format holds no animation; use .gif, .png or .webp")
+    if animation.has_subtitles and suffix not in VIDEO_OUTPUTS:
+        warn(path, "this format holds no subtitles; write a video to keep them")
 
 
 @contextmanager

@@ -1,10 +1,10 @@
 """Requests about a rendered shot, whose frames are files: `frame`, `finish` and `palette`."""
 
 from pathlib import Path
-from typing import Any
 
 from spritewright.errors import OptionError
 from spritewright.formats.palettes import write_palette
+from spritewright.formats.read import read_image
 from spritewright.formats.write import write_image
 from spritewright.options import PixelizeOptions
 from spritewright.stages.progress import part
@@ -25,10 +25,10 @@ def frame(request: Request) -> None:
 
 def finish(request: Request) -> None:
     """What `pixelize --sequence` does with `sources`."""
-    sources: list[Any] = paths(request.fields["sources"])  # `animate` only hands them to `draw`.
+    sources = paths(request.fields["sources"])
     targets, outputs = paths(request.fields["outputs"]), Outputs(request)
     refuse_overwriting(sources, targets)
-    arts = _pixelizer(request).animate(lambda: sources, len(sources), request.progress)
+    arts = _pixelizer(request).animate(lambda: sources, len(sources), request.progress, read_image)
     for target, art in zip(targets, arts, strict=True):
         outputs.write(target, write_image, art.pixels, art.palette)
     DRAWINGS.clear()

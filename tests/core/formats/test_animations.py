@@ -94,13 +94,25 @@ def test_an_endless_gif_is_not_read_to_its_end(tmp_path):
         read_animation(tmp_path / "a.gif")
 
 
-@pytest.mark.parametrize("even_cells", [False, True])
+@pytest.mark.parametrize("name", ["a.gif", "a.png"])
+def test_frames_keep_the_indices_of_a_full_palette(tmp_path, name):
+    palette = np.array([(n, 1, 90) for n in range(256)], np.uint8)
+    palette[-4:] = PALETTE
+    write_animation(tmp_path / name, walking(), palette)
+    assert np.array_equal(seen(read_animation(tmp_path / name)), seen(walking()))
+    with Image.open(tmp_path / name) as image:
+        assert (image.getpalette(), image.getpixel((0, 4))) == (palette.ravel().tolist(), 255)
+
+
+@pytest.mark.parametrize("size", [(16, 24), (15, 23)])
 @pytest.mark.parametrize(
     ("suffix", "error"), [(".mkv", 0), (".mov", 0), (".webm", 3), (".mp4", 12)]
 )
-def test_video_keeps_colours_and_times(tmp_path, suffix, error, even_cells):
-    source = walking(ground=(29, 43, 83, 255), size=(16, 24) if even_cells else (15, 23))
-    write_animation(tmp_path / f"a{suffix}", source, even_cells=even_cells)
+def test_video_keeps_colours_and_times(tmp_path, suffix, error, size):
+    source = walking(ground=(29, 43, 83, 255), size=size)
+    write_animation(tmp_path / f"a{suffix}", source)
+    if suffix in (".mp4", ".webm"):  # Their sides are even.
+        source = walking(ground=(29, 43, 83, 255), size=(16, 24))
     result = read_animation(tmp_path / f"a{suffix}")
     assert len(result) == 4
     assert abs(seen(result) - seen(source)).max() <= error
@@ -108,9 +120,12 @@ def test_video_keeps_colours_and_times(tmp_path, suffix, error, even_cells):
 
 
 @pytest.mark.parametrize("name", ["a.mkv", "a.mov", "a.webm"])
-def test_video_keeps_transparency(tmp_path, name):
-    write_animation(tmp_path / name, walking())
-    assert np.array_equal(seen(read_animation(tmp_path / name))[..., 3], seen(walking())[..., 3])
+@pytest.mark.parametrize("first_alpha", [0, 255])
+def test_video_keeps_transparency(tmp_path, name, first_alpha):
+    source = walking()
+    next(iter(source)).pixels[..., 3] |= first_alpha
+    write_animation(tmp_path / name, source)
+    assert np.array_equal(seen(read_animation(tmp_path / name))[..., 3], seen(source)[..., 3])
 
 
 @pytest.fixture

@@ -16,6 +16,7 @@ from spritewright.formats import limits
 from spritewright.formats.animation import Animation, Frame
 from spritewright.formats.failures import reading
 from spritewright.formats.kinds import DEFAULT_FPS
+from spritewright.formats.video.light import is_beyond_srgb, to_srgb
 
 # A playlist under a video's name would have FFmpeg open other files and addresses.
 _CONTAINERS_ONLY = {"format_whitelist": "mov,matroska,avi", "protocol_whitelist": "file"}
@@ -33,10 +34,12 @@ def open_video(path: Path) -> Iterator[InputContainer]:
 def read_video(path: Path) -> Animation:
     with reading(path), open_video(path) as container:
         stream = container.streams.video[0]
-        limits.check_size(stream.width, stream.height)
+        limits.check_size(stream.codec_context.width, stream.codec_context.height)
         limits.check_count(stream.frames, limits.MAX_VIDEO_FRAMES, "frames")
-        sound = path if container.streams.audio else None
-        return Animation(lambda: _decode(path), _count_frames(container), sound=sound)
+        has_subtitles = bool(container.streams.subtitles)
+        video = path if has_subtitles or container.streams.audio else None
+        count = _count_frames(container)
+        return Animation(lambda: _decode(path), count, video=video, has_subtitles=has_subtitles)
 
 
 def _count_frames(container: InputContainer) -> int:
@@ -62,7 +65,8 @@ def _decode(path: Path) -> Iterator[Frame]:
         stream = container.streams.video[0]
         usual = 1 / Fraction(stream.average_rate or stream.guessed_rate or DEFAULT_FPS)
         tick = stream.time_base or usual
-        size = round(stream.width * (stream.sample_aspect_ratio or 1)), stream.height
+        stored = stream.codec_context
+        size = round(stored.width * (stream.sample_aspect_ratio or 1)), stored.height
         limits.check_size(*size)
         stamp = "dts" if container.format.name == "avi" else "pts"  # AVI stores no other.
         frames = _raw_frames(container)
@@ -87,5 +91,9 @@ def _raw_frames(container: InputContainer) -> Iterator[av.VideoFrame]:
 
 
 def _upright(frame: av.VideoFrame, size: tuple[int, int]) -> Rgba:
-    pixels = frame.to_ndarray(width=size[0], height=size[1], format="rgba")
+    is_deep = is_beyond_srgb(frame.color_trc, frame.color_primaries)
+    layout = "rgba64le" if is_deep else "rgba"
+    pixels = frame.to_ndarray(width=size[0], height=size[1], format=layout)
+    if is_deep:
+        pixels = to_srgb(np.asarray(pixels, np.uint16), frame.color_trc, frame.color_primaries)
     return np.ascontiguousarray(np.rot90(pixels, round(frame.rotation / 90)), np.uint8)

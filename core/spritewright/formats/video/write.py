@@ -13,72 +13,74 @@ from av.video.reformatter import ColorRange, Colorspace
 from spritewright.arrays import Rgba
 from spritewright.errors import SpritewrightError
 from spritewright.formats.animation import Animation, Frame
+from spritewright.formats.notices import warn
 from spritewright.formats.video.read import open_video
-from spritewright.formats.video.sound import Soundtrack
+from spritewright.formats.video.tracks import Tracks
 
 _CONTAINERS = {".mp4": "mp4", ".m4v": "mp4", ".mov": "mov", ".mkv": "matroska", ".webm": "webm"}
 _TICK = Fraction(1, 120_000)  # Whole for milliseconds and for 24, 25, 30, 60 and NTSC rates.
 _BT709, _SRGB_CURVE = 1, 13
 
+# Each container's encoder, its pixel format and its settings. Any frame may turn out to have
+# transparency, so there is an alpha plane wherever the container allows one.
+_CODECS: dict[str, tuple[str, str, dict[str, str]]] = {
+    "matroska": ("ffv1", "bgra", {}),
+    "mov": ("png", "rgba", {}),
+    "webm": ("libvpx-vp9", "yuva420p", {"lossless": "1", "cpu-used": "5"}),
+    "mp4": ("libx264", "yuv420p", {"crf": "10", "tune": "animation", "bf": "0"}),
+}
 
-def write_video(file: Path, suffix: str, animation: Animation, even_cells: bool) -> None:
-    """With `even_cells`, each 2x2 block is one colour, so 4:2:0 chroma blurs nothing."""
+
+def write_video(draft: Path, path: Path, animation: Animation) -> None:
+    """Fills `draft` with the kind of video that `path` names."""
     frames = iter(animation)
     first = next(frames)
-    kind = _CONTAINERS[suffix]
+    kind = _CONTAINERS[path.suffix.lower()]
     options = {"fflags": "+bitexact", "movflags": "+faststart"}
     try:
         with ExitStack() as stack:
-            target = av.open(str(file), "w", format=kind, container_options=options)
+            target = av.open(str(draft), "w", format=kind, container_options=options)
             stack.enter_context(target)
-            pictures = _Pictures(target, kind, first, even_cells)
-            sound = None
-            if animation.sound:
-                source = stack.enter_context(open_video(animation.sound))
-                sound = Soundtrack(source, target)
+            pictures = _Pictures(target, kind, first)
+            tracks = None
+            if animation.video:
+                tracks = Tracks(stack.enter_context(open_video(animation.video)), target)
             for frame in chain([first], frames):
                 pictures.write(frame)
-                if sound:
-                    sound.write_until(float(pictures.clock))
+                if tracks:
+                    tracks.write_until(float(pictures.clock))
             pictures.finish()
-            if sound:
-                sound.finish()
+            if tracks:
+                tracks.finish()
     except av.FFmpegError as error:
         raise SpritewrightError(f"cannot be written: {error.strerror}") from error
-
-
-def _codec(kind: str, subsample: bool, has_alpha: bool) -> tuple[str, str, dict[str, str]]:
-    """An encoder, its pixel format and its settings."""
-    if kind == "matroska":
-        return "ffv1", "bgra", {}
-    if kind == "mov":
-        return "png", "rgba", {}
-    if kind == "webm":
-        layout = "yuva420p" if has_alpha else "yuv420p" if subsample else "yuv444p"
-        return "libvpx-vp9", layout, {"lossless": "1", "cpu-used": "5"}
-    if subsample:
-        return "libx264", "yuv420p", {"crf": "10", "tune": "animation", "bf": "0"}
-    return "libx264", "yuv444p", {"qp": "0"}
+    if pictures.lost_alpha:
+        warn(path, "an MP4 holds no transparency, so that is black; write .webm or .mov to keep it")
+    if tracks and tracks.subtitles.left_out:
+        warn(path, "subtitles that are pictures are left out; write .mkv to keep them")
 
 
 class _Pictures:
     """The video stream, with each frame's own duration."""
 
-    def __init__(self, target: OutputContainer, kind: str, first: Frame, even_cells: bool) -> None:
-        height, width = first.pixels.shape[:2]
-        subsample = even_cells and width % 2 == height % 2 == 0
-        codec, layout, settings = _codec(kind, subsample, bool(first.pixels[..., 3].min() < 255))
+    def __init__(self, target: OutputContainer, kind: str, first: Frame) -> None:
+        codec, layout, settings = _CODECS[kind]
         stream = target.add_stream(codec, (1 / first.seconds).limit_denominator(1001), settings)
         assert isinstance(stream, av.VideoStream)
-        stream.width, stream.height, stream.pix_fmt = width, height, layout
-        stream.time_base = stream.codec_context.time_base = _TICK
+        height, width = first.pixels.shape[:2]
+        # 4:2:0 needs even sides: H.264 refuses others, and the scaler would shift their hues.
+        self._below: int = height % 2 if "420" in layout else 0
+        self._beside: int = width % 2 if "420" in layout else 0
+        context = stream.codec_context
+        context.width, context.height = width + self._beside, height + self._below
+        context.pix_fmt = layout
+        stream.time_base = context.time_base = _TICK
         if layout.startswith("yuv"):  # Players guess the matrix from the size unless told.
-            context = stream.codec_context
             context.colorspace = context.color_primaries = _BT709
             context.color_trc, context.color_range = _SRGB_CURVE, ColorRange.MPEG
         self._target, self._stream, self._layout = target, stream, layout
         self._durations: dict[int | None, int] = {}
-        self.clock = Fraction(0)
+        self.clock, self.lost_alpha = Fraction(0), False
 
     def write(self, frame: Frame) -> None:
         picture = self._convert(frame.pixels)
@@ -91,7 +93,10 @@ class _Pictures:
         self._encode(None)
 
     def _convert(self, pixels: Rgba) -> av.VideoFrame:
+        if self._below or self._beside:
+            pixels = np.pad(pixels, ((0, self._below), (0, self._beside), (0, 0)), "edge")
         if "a" not in self._layout and pixels[..., 3].min() < 255:
+            self.lost_alpha = True
             pixels = (pixels * (pixels[..., 3:] / np.float32(255))).round().astype(np.uint8)
         picture = av.VideoFrame.from_ndarray(pixels, "rgba")
         if not self._layout.startswith("yuv"):

@@ -19,6 +19,8 @@ from spritewright.stages.palette.mapping import Palette
 from spritewright.stages.palette.match import match_palette
 
 _MOST_SHADES = 16
+_KEPT_CELLS = 2**25
+"""So many tell which regions are neighbours. To keep more, memory would grow with a video."""
 
 
 def choose_palette(
@@ -29,12 +31,15 @@ def choose_palette(
         return None
     census, shades, has_clear = Census(), Tally(), False
     kept: list[tuple[Rgba, Wraps]] = []
+    room = _KEPT_CELLS
     for cells in frames:
         pixels = settle_alpha(cells, options.alpha)
         census += take_census(cells, pixels)
         has_clear = has_clear or not pixels[..., 3].all()
         if given is not None:
-            kept.append((pixels, cells.wraps))
+            if room > 0:
+                kept.append((pixels, cells.wraps))
+                room -= pixels[..., 0].size
         elif options.outline != "none" and options.outline_color is None:
             shades += Tally.of(to_codes(rim_shades(pixels, cells.wraps)))
     if given is not None:
