@@ -1,5 +1,6 @@
 """`spritewright init`, `build` and `watch`. Each imports its work late, to keep help quick."""
 
+from contextlib import closing
 from pathlib import Path
 
 import click
@@ -39,6 +40,7 @@ def build(
     """
     from spritewright.cli.progress import progress_bar
     from spritewright_pipeline.build.builder import Build, open_files
+    from spritewright_pipeline.build.workers import Workers
     from spritewright_pipeline.outcome import succeeded, up_to_date
     from spritewright_pipeline.report import text
     from spritewright_pipeline.rules.load import load_project
@@ -49,9 +51,11 @@ def build(
         from spritewright_pipeline.report import page
 
         page.check_page(report)
-    with progress_bar("Building") as progress:
+    with progress_bar("Building") as progress, closing(Workers()) as workers:
         rules = load_project(files)
-        outcomes = Build(rules, files, dry_run, progress=progress, on_wait=_say_waiting).run()
+        outcomes = Build(
+            rules, files, workers, dry_run, progress=progress, on_wait=_say_waiting
+        ).run()
     is_ok = up_to_date(outcomes) if check else succeeded(outcomes)
     if wants_json:
         click.echo(text.as_json(outcomes, dry_run, is_ok))

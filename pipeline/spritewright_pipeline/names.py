@@ -29,6 +29,31 @@ def suffix_of(name: str) -> str:
     return "." + name.rpartition(".")[2].lower() if "." in name else ""
 
 
+def composed(name: str) -> str:
+    """As git commits it from macOS, whose folders list an accent apart from its letter."""
+    return unicodedata.normalize("NFC", name)
+
+
+def composed_keys(hashes: dict[str, str]) -> dict[str, str]:
+    return {composed(name): digest for name, digest in hashes.items()}
+
+
+def as_on_disk(name: str, root: Path) -> str:
+    """A composed name, but for any part that exists on this disk only in its decomposed form."""
+    if name.isascii():
+        return name
+    found = "."
+    for part in name.split("/"):
+        forms = (joined(found, unicodedata.normalize(form, part)) for form in ("NFC", "NFD"))
+        found = next((one for one in forms if os.path.lexists(root / one)), joined(found, part))
+    return found
+
+
+def is_text(name: str) -> bool:
+    """A name that is not UTF-8 reaches Python with lone surrogates."""
+    return name.encode(errors="replace").decode() == name
+
+
 def folded(name: str) -> str:
     """Equal for names that are one file on Windows or macOS."""
-    return unicodedata.normalize("NFC", name).casefold()
+    return composed(name).casefold()

@@ -14,7 +14,7 @@ class State(StrEnum):
     KEPT = "kept"
     """Out of date, but replacing it would lose somebody's work."""
     RETOUCHED = "retouched"
-    """Changed by somebody, while its source and recipe were not."""
+    """Changed by somebody, while its source and its rules were not."""
     NOTE = "note"
     BUILT = "built"
     REMOVED = "removed"

@@ -1,4 +1,5 @@
 import json
+import re
 import shutil
 import subprocess
 import sys
@@ -88,6 +89,10 @@ class Game:
 
     def clean_build(self, status=0):
         clone = self.clone("out", "spritewright.lock")
+        if (lock := self / "spritewright.lock").exists():  # The palette stays, so its line does.
+            clone.write(
+                "spritewright.lock", "\n".join(re.findall('{"palette".*', lock.read_text()))
+            )
         clone.build(status=status)
         return clone
 

@@ -1,4 +1,5 @@
 # Prints what a game would get from out/. With "edit", then changes the SpriteFrames as a user might.
+# With "save", only saves them.
 extends SceneTree
 
 
@@ -14,6 +15,8 @@ func _initialize():
 		found.animations[name] = describe(frames, name)
 	if "edit" in OS.get_cmdline_user_args():
 		edit(frames)
+	if "save" in OS.get_cmdline_user_args():
+		ResourceSaver.save(frames)
 	print("FOUND ", JSON.stringify(found))
 	quit()
 

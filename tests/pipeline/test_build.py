@@ -106,3 +106,11 @@ def test_one_broken_file_stops_nothing_and_keeps_its_last_output(game):
     assert "\nart/a.png: " in result["said"]
     assert game.shows("out/a.png", 0)
     assert game.shows("out/b.png", 1)
+
+
+def test_what_a_source_loses_is_a_note(game):
+    parts = '<rect width="4" height="4"/><image href="photo.png" width="8" height="8"/>'
+    game.write("art/a.svg", f'<svg width="8" height="8">{parts}</svg>')
+    result = game.build()
+    assert result["note"] == result["built"] == ["out/a.png"]
+    assert result["said"].startswith("art/a.svg: its link to 'photo.png'")

@@ -196,3 +196,14 @@ def test_real_godot(game, godot):
     assert same(mine["frames"][0], game.picture(3))
     assert same(mine["frames"][1], game.pixels("out/noise.png"))
     assert same(found["animations"]["hero/big"]["frames"][0], game.picture(5, (30, 30)))
+
+    # The sprite that "mine" shows goes away, and comes back under another name.
+    (game / f"art/{odd}.png").rename(game / "away")
+    game.build()
+    assert len(inspect()["animations"]["mine"]["frames"]) == 1
+    (game / "away").rename(game / "art/hero/it's.png")
+    game.build()
+    assert inspect("save")["animations"]["mine"] == mine
+    (game / "art/hero/it's.png").unlink()
+    game.build()
+    assert sorted(inspect()["animations"]) == ["hero/big", "hero/walk", "mine"]

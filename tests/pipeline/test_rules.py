@@ -101,7 +101,7 @@ def test_defaults_filters_and_overrides(game):
     assert sizes == {"HERO.png": (20, 24), "boss.png": (8, 8), "foes/boss.png": (12, 12)}
 
 
-def test_the_shared_palette_is_made_once(game):
+def test_a_full_shared_palette_stays_as_it_is(game):
     game.rules('[[rule.override]]\nmatch = "own.png"\ncolors = "auto"', "[palette]\ncolors = 5")
     for seed, name in enumerate(["a", "b", "own"]):
         game.draw(f"art/{name}.png", seed)
@@ -183,3 +183,13 @@ def test_an_atlas_holds_every_sprite_and_outlasts_a_broken_one(game):
     game.draw("art/a.png", 5)
     game.build()
     assert game.tree() == game.clean_build().tree()
+
+
+@pytest.mark.parametrize(
+    ("version", "status", "words"),
+    [('"1"', 0, ""), ("2", 2, "upgrade"), ('"one"', 2, "Write format_version = 1")],
+)
+def test_the_format_version(game, version, status, words):
+    game.rules(before=f"format_version = {version}")
+    game.draw("art/a.png")
+    assert words in game.run("build", status=status).stderr

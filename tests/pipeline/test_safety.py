@@ -233,3 +233,44 @@ def test_two_builds_at_once(game):
     counts = [json.loads(build.communicate()[0])["counts"] for build in builds]
     assert sorted((one["built"], one["fresh"]) for one in counts) == [(0, 40), (40, 0)]
     game.build("--check")
+
+
+@pytest.mark.parametrize("before", ["", "[palette]"])
+def test_a_source_that_kills_its_process_is_named_and_stops_nothing(game, before):
+    """Its filter takes hours, so a limit on CPU time ends the process, as one on memory would."""
+    noise = '<filter id="f"><feTurbulence baseFrequency=".1" numOctaves="1000000"/></filter>'
+    page = '<svg xmlns="http://www.w3.org/2000/svg" width="600" height="600">{}</svg>'
+    game.rules('[[rule.override]]\nmatch = "good.*"\ncolors = 4', before)
+    game.write(
+        "art/bad.svg", page.format(f'{noise}<rect width="600" height="600" filter="url(#f)"/>')
+    )
+    game.write("art/good.svg", page.format('<rect width="600" height="600"/>'))
+    build = game.start(
+        "build",
+        "--report",
+        str(game / "report.html"),
+        preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_CPU, (5, 5)),
+        stdout=subprocess.PIPE,
+        stderr=subprocess.PIPE,
+        text=True,
+    )
+    said = build.communicate()[1]
+    assert build.returncode == 1
+    assert "art/bad.svg: converting it ended the process" in said
+    assert said.count("\n") == 1
+    assert list(game.tree()) == ["good.png"]
+
+
+def test_an_output_that_is_an_lfs_pointer_is_named_and_stays_ours(game):
+    game.draw("art/a.png")
+    game.build()
+    sprite = game.tree()["a.png"]
+    game.write("out/a.png", "version https://git-lfs.github.com/spec/v1\noid sha256:0\nsize 1\n")
+    for flags in (["--check"], []):
+        result = game.build(*flags, status=1)
+        assert result["failed"] == ["out/a.png"]
+        assert "git lfs pull" in result["said"]
+    (game / "art/a.png").rename(game / "art/b.png")
+    assert "git lfs pull" in game.build(status=1)["said"]
+    game.write("out/a.png", sprite)
+    assert game.build()["removed"] == ["out/a.png"]

@@ -4,10 +4,14 @@ import random
 import shutil
 import signal
 import tempfile
+import threading
 import time
 from pathlib import Path
 
 import pytest
+from PIL import Image
+
+from spritewright_pipeline.watch.watcher import Watcher
 
 
 @pytest.fixture
@@ -80,7 +84,7 @@ def meddle(game, rng):
     ("seed", "more", "flags"),
     [
         (0, 'engine = "godot"', []),
-        (1, 'engine = "godot"\nsequence = true\n[palette]', []),
+        (1, 'engine = "godot"\nsequence = true\n[palette]\ncolors = 4', []),
         (2, "atlas = true\nsequence = true", []),
         (3, "", ["--poll"]),
     ],
@@ -180,3 +184,28 @@ def test_a_change_that_sends_no_event_is_found(game, watch):
     game.until(lambda: game.shows("out/a.png", 1))
     (game / "out/a.png").unlink()
     game.until(lambda: game.shows("out/a.png", 1))
+
+
+def test_a_palette_grows_from_an_empty_project_even_while_the_rules_are_broken(game, watch):
+    game.rules(before="[palette]")
+    (game / "art").mkdir()
+    said = watch()
+    for name, color in {"red": (255, 0, 0, 255), "blue": (0, 0, 255, 255)}.items():
+        Image.new("RGBA", (4, 4), color).save(game / f"art/{name}.png")
+        game.until((game / f"out/{name}.png").exists)
+        assert tuple(game.pixels(f"out/{name}.png")[0, 0]) == color
+        game.rules("colours = 3", "[palette]")
+        game.until(lambda: "last good rules" in said())
+
+
+def test_a_watcher_on_a_thread_ends_when_it_is_stopped(game):
+    game.draw("art/a.png")
+    ready, stop = threading.Event(), threading.Event()
+    watcher = Watcher(game.root.resolve(), lambda outcomes: None, poll=False)
+    thread = threading.Thread(target=watcher.run, args=(ready.set, stop), daemon=True)
+    thread.start()
+    assert ready.wait(90)
+    game.draw("art/b.png", 1)
+    game.until(lambda: game.shows("out/b.png", 1))
+    stop.set()
+    game.until(lambda: not thread.is_alive())

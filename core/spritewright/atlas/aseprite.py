@@ -3,7 +3,7 @@
 import json
 from typing import Any
 
-from spritewright.atlas.layout import Atlas, Slot, Tag
+from spritewright.atlas.layout import Atlas, Slot, Tag, check_names
 from spritewright.errors import SpritewrightError
 
 _STILL_SECONDS = 0.1
@@ -15,6 +15,7 @@ def aseprite_json(atlas: Atlas, image: str) -> str:
     A still goes by its name. An animation's frames come first and go by their number, since that
     is how Phaser's `createFromAseprite` looks them up. `animations` is what Pixi reads instead.
     """
+    check_names(atlas, image)
     frames: dict[str, Any] = {}
     tags, animations = [], {}
     for tag in sorted(atlas.tags, key=lambda tag: not tag.seconds):

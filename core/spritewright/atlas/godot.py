@@ -3,7 +3,7 @@
 import hashlib
 import json
 
-from spritewright.atlas.layout import Atlas, Slot, Tag
+from spritewright.atlas.layout import Atlas, Slot, Tag, check_names
 
 _STILL_SECONDS = 0.2
 
@@ -13,6 +13,7 @@ def sprite_frames(atlas: Atlas, image: str) -> str:
 
     SpriteFrames has no pivot. The metadata `offset` is what a centred AnimatedSprite2D needs.
     """
+    check_names(atlas, image)
     lines = ['[gd_resource type="SpriteFrames" format=3]', ""]
     lines += [f'[ext_resource type="Texture2D" path={_quoted(image)} id="sheet"]', ""]
     for tag in atlas.tags:
@@ -25,10 +26,13 @@ def sprite_frames(atlas: Atlas, image: str) -> str:
     return "\n".join(lines) + "\n"
 
 
+def frame_id_prefix(clip: str) -> str:
+    """Godot keeps the ids when it saves the file, and other clips coming or going change none."""
+    return f"frame_{hashlib.sha256(clip.encode(errors='replace')).hexdigest()[:10]}_"
+
+
 def _ids(tag: Tag) -> list[str]:
-    """Godot keeps these when it saves the file, and other clips coming or going change none."""
-    clip = hashlib.sha256(tag.name.encode(errors="replace")).hexdigest()[:10]
-    return [f"frame_{clip}_{number}" for number in range(len(tag.frames))]
+    return [f"{frame_id_prefix(tag.name)}{number}" for number in range(len(tag.frames))]
 
 
 def _texture(name: str, slot: Slot) -> list[str]:

@@ -7,6 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from spritewright.arrays import Rgba
+from spritewright.errors import SpritewrightError
 
 
 @dataclass(frozen=True, eq=False)
@@ -66,3 +67,10 @@ class Atlas:
             sides = (rim, rim), (rim, rim), (0, 0)
             sheet[grown.pixels] = np.pad(frame[slot.kept.pixels], sides, "edge")
         return sheet
+
+
+def check_names(atlas: Atlas, image: str) -> None:
+    """A file name that is not UTF-8 reaches Python with lone surrogates, which no engine reads."""
+    for name in (image, *(tag.name for tag in atlas.tags)):
+        if name.encode(errors="replace").decode() != name:
+            raise SpritewrightError(f"the name {name!a} is not UTF-8; rename it")

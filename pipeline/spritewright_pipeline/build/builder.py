@@ -1,7 +1,7 @@
 """One build, from the rules to what became of each output."""
 
 import os
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Generator, Iterator
 from contextlib import nullcontext, suppress
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -9,9 +9,10 @@ from pathlib import Path
 from spritewright.errors import SpritewrightError
 from spritewright_pipeline.build.members import Members
 from spritewright_pipeline.build.outputs import Outputs
-from spritewright_pipeline.build.palette import make_palette
-from spritewright_pipeline.engines.godot import hide_sources
-from spritewright_pipeline.names import stem_of
+from spritewright_pipeline.build.palette import PaletteUpdate
+from spritewright_pipeline.build.workers import Workers
+from spritewright_pipeline.engines.gdignore import hide_sources
+from spritewright_pipeline.names import composed_keys, name_of, stem_of
 from spritewright_pipeline.outcome import Outcome, State, attempt, remark
 from spritewright_pipeline.plan.jobs import Job
 from spritewright_pipeline.plan.planner import Plan, make_plan
@@ -42,16 +43,18 @@ class Build:
 
     project: Project
     files: Fingerprints
+    workers: Workers
     dry_run: bool = False
     delays_removal: bool = False
     progress: Callable[[float], object] = lambda share: None
     on_wait: Callable[[], object] = lambda: None
     refusals: dict[str, tuple[object, Outcome]] = field(default_factory=dict)
     has_delayed: bool = False
+    _has_waited: bool = False
 
     def run(self) -> list[Outcome]:
         writer = ProjectWriter(self.project.root)
-        with nullcontext() if self.dry_run else writer.locked(self.on_wait):
+        with nullcontext() if self.dry_run else writer.locked(self._wait):
             outputs, outcomes = Outputs(self.project, self.files, self.dry_run), list[Outcome]()
             try:
                 outcomes += self._steps(outputs)
@@ -65,19 +68,8 @@ class Build:
         ]
 
     def _steps(self, outputs: Outputs) -> Iterator[Outcome]:
-        plan = make_plan(self.project, self.files)
-        palette = self.project.palette
-        if palette and not palette.is_made:
-            made = make_palette(palette, plan, outputs.writer, self.dry_run)
-            yield from [made] if made else []
-            if made and not self.dry_run:
-                self.project = load_project(self.files)
-                plan = make_plan(self.project, self.files)
+        plan = yield from self._plan(outputs)
         yield from plan.remarks
-        for rule in plan.rules_with_art:
-            if rule.recipe(()).settings.game.engine in ("auto", "godot"):
-                hiding = hide_sources(rule, self.project, outputs.writer, self.dry_run)
-                yield from attempt(rule.source, hiding)
         held = _held(plan, outputs, self.files)
         if held:
             more = f" with {len(held) - 1} more" if len(held) > 1 else ""
@@ -86,16 +78,45 @@ class Build:
         jobs = [job for job in plan.jobs.values() if job.name not in held]
         new = [job for job in jobs if job.name not in outputs.lock.entries]
         orphans = sorted(outputs.lock.entries.keys() - plan.jobs.keys() - held)
-        self.has_delayed = self.delays_removal and bool(orphans) and not new
-        for name in [] if self.has_delayed else orphans:
-            yield from attempt(name, map(outputs.remove, [name]))
-        outputs.sidecars.expect(new)
         # Whoever saved a source is waiting, and need not wait for every other output's check.
         urgent = {job for job in jobs if self.delays_removal and not outputs.made_alike(job)}
+        delayed = {job for job in urgent if _only_loses_sources(job, outputs)}
+        orphans_wait = self.delays_removal and bool(orphans) and not new
+        self.has_delayed = orphans_wait or bool(delayed)
+        for name in [] if orphans_wait else orphans:
+            yield from attempt(name, map(outputs.remove, [name], [name in plan.old_outputs]))
+        outputs.sidecars.expect(new)
         for first in (True, False):
-            yield from self._update([job for job in jobs if (job in urgent) is first], outputs)
-        if not (self.dry_run or plan.unseen):
+            due = [job for job in jobs if (job in urgent) is first and job not in delayed]
+            yield from self._update(due, outputs)
+        for rule in plan.rules_with_art:
+            if rule.recipe(()).settings.game.engine in ("auto", "godot"):
+                hiding = hide_sources(
+                    rule, self.project, plan.sources, outputs.writer, self.dry_run
+                )
+                yield from attempt(rule.source, hiding)
+        if not self.dry_run and all(job.name in outputs.lock.entries for job in new):
+            outputs.sidecars.end_renaming()
+        if not (self.dry_run or plan.unseen or delayed):
             Members(outputs.writer).keep_only(jobs)
+
+    def _plan(self, outputs: Outputs) -> Generator[Outcome, None, Plan]:
+        """With the project's palette made or grown for it."""
+        palette, root = self.project.palette, self.project.root
+        if palette and self._has_waited and self.files.has_changed(name_of(palette.file, root)):
+            self.project = load_project(self.files, self.project.table)
+        plan = make_plan(self.project, self.files, outputs.lock)
+        if palette := self.project.palette:
+            update = PaletteUpdate(palette, plan, outputs, self.workers, self.dry_run)
+            yield from update.run(_held(plan, outputs, self.files))
+            if update.is_written:
+                self.project = load_project(self.files, self.project.table)
+                plan = make_plan(self.project, self.files, outputs.lock)
+        return plan
+
+    def _wait(self) -> None:
+        self._has_waited = True
+        self.on_wait()
 
     def _update(self, jobs: list[Job], outputs: Outputs) -> Iterator[Outcome]:
         stale: list[Job] = []
@@ -107,7 +128,7 @@ class Build:
             from spritewright_pipeline.build.conversion import convert
 
             by_name = {job.name: job for job in stale}
-            for outcome in convert(stale, outputs, self.files, self.progress):
+            for outcome in convert(stale, outputs, self.workers, self.files, self.progress):
                 if outcome.state is State.KEPT:
                     self.refusals[outcome.name] = self._situation(by_name[outcome.name]), outcome
                 yield outcome
@@ -127,7 +148,12 @@ class Build:
 
     def _situation(self, job: Job) -> object:
         in_the_way = job.name, stem_of(job.name) + ".json"
-        return job.recipe, job.sources, [self.files.digest(name) for name in in_the_way]
+        return (
+            job.recipes,
+            job.choices,
+            job.sources,
+            [self.files.digest(name) for name in in_the_way],
+        )
 
     def _save(self, outputs: Outputs) -> list[Outcome]:
         try:
@@ -140,11 +166,17 @@ class Build:
         return []
 
 
+def _only_loses_sources(job: Job, outputs: Outputs) -> bool:
+    """A sheet whose frame or sprite may be back in a moment."""
+    sources = composed_keys(job.sources).keys()
+    return any(sources < entry.sources.keys() for entry in outputs.lock.entries.get(job.name, ()))
+
+
 def _held(plan: Plan, outputs: Outputs, files: Fingerprints) -> set[str]:
     """The outputs that would lose a source of which we cannot be sure that it is gone."""
     held = set[str]()
     for name, entries in outputs.lock.entries.items() if plan.unseen else ():
-        found = plan.jobs[name].sources if name in plan.jobs else {}
+        found = composed_keys(plan.jobs[name].sources) if name in plan.jobs else {}
         for entry in entries:
             lost = {source: "" for source in entry.sources if source not in found}
             if lost and files.exists(name) and plan.is_in_doubt(entry._replace(sources=lost)):

@@ -6,19 +6,23 @@ from contextlib import closing
 from spritewright.errors import SpritewrightError
 from spritewright_pipeline.build.members import Members
 from spritewright_pipeline.build.outputs import Outputs
-from spritewright_pipeline.build.render import RenderTask
+from spritewright_pipeline.build.render import RenderTask, render
 from spritewright_pipeline.build.sheets import Drafts
-from spritewright_pipeline.build.workers import render_all
+from spritewright_pipeline.build.workers import Workers
 from spritewright_pipeline.outcome import Outcome, State, attempt, remark
 from spritewright_pipeline.plan.jobs import Job, Sprite
 from spritewright_pipeline.state.fingerprints import Fingerprints
 
 
 def convert(
-    jobs: Sequence[Job], outputs: Outputs, files: Fingerprints, progress: Callable[[float], object]
+    jobs: Sequence[Job],
+    outputs: Outputs,
+    workers: Workers,
+    files: Fingerprints,
+    progress: Callable[[float], object],
 ) -> Iterator[Outcome]:
     writer, by_name = outputs.writer, {job.name: job for job in jobs}
-    members = Members(writer)
+    members, waiting = Members(writer), dict[str, Drafts]()
     tasks = [
         RenderTask(sprite, writer.root, job.name, job.is_atlas, writer.new_draft())
         for job in jobs
@@ -31,19 +35,30 @@ def convert(
             yield remark(State.FAILED, changed, "it changed while it was being converted")
         elif isinstance(result, SpritewrightError):
             yield Outcome(State.FAILED, job.name, tuple(sprite.sources), str(result))
-        elif job.is_atlas:
-            members.add(job, sprite, result.files[".npz"])
         else:
-            yield outputs.publish(job, result, job.sources)
+            yield from (Outcome(State.NOTE, job.name, (), said) for said in result.warnings)
+            if job.is_atlas:
+                members.add(job, sprite, result.files[".npz"])
+            elif outputs.sidecars.may_be_renamed(job):
+                waiting[job.name] = result  # A later one may look more like the removed sprite.
+            else:
+                yield from publish(job, result)
+
+    def publish(job: Job, drafts: Drafts) -> Iterator[Outcome]:
+        yield outputs.publish(job, drafts, job.sources)
 
     def pack(job: Job) -> Iterator[Outcome]:
         if packed := members.pack(job, outputs.lock.entries.get(job.name, [])):
             yield outputs.publish(job, *packed)
 
-    with closing(render_all(tasks)) as results:
+    with closing(workers.run(render, tasks, lambda task: task.paths)) as results:
         for done, (task, result) in enumerate(results, start=1):
             yield from attempt(task.output, accept(by_name[task.output], task.sprite, result))
             progress(done / len(tasks))
+    if waiting:
+        outputs.sidecars.recognise({name: one.files[".png"] for name, one in waiting.items()})
+    for name, drafts in waiting.items():
+        yield from attempt(name, publish(by_name[name], drafts))
     for job in jobs:
         if job.is_atlas:
             yield from attempt(job.name, pack(job))

@@ -5,6 +5,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from spritewright.formats.failures import FileError, blaming
+from spritewright_pipeline.names import composed
 from spritewright_pipeline.plan.jobs import Job, Sprite
 from spritewright_pipeline.state.fingerprints import digest_of
 from spritewright_pipeline.state.lock import Entry
@@ -26,12 +27,12 @@ class Members:
 
     def has(self, job: Job, sprite: Sprite) -> bool:
         path = self._files.get(_place(job.name, sprite))
-        return path is not None and path.name.endswith(sprite.digest)
+        return path is not None and path.name.endswith(tuple(sprite.digests))
 
     def add(self, job: Job, sprite: Sprite, draft: Path) -> None:
         place = _place(job.name, sprite)
         self._drop(place)
-        name = f"{_MEMBERS}/{place}-{sprite.digest}"
+        name = f"{_MEMBERS}/{place}-{sprite.digests[-1]}"
         self._writer.move(draft, name)
         self._files[place] = self._writer.root / name
 
@@ -57,7 +58,7 @@ class Members:
                 sources |= sprite.sources if is_current else dict.fromkeys(sprite.sources, "")
                 continue
             self._drop(place)
-            if any(source in entry.sources for entry in before for source in sprite.sources):
+            if any(composed(one) in entry.sources for entry in before for one in sprite.sources):
                 raise FileError(Path(job.name), f"left as it is, or it would lose {sprite.name}")
         if not sprites:
             return None

@@ -18,6 +18,7 @@ from spritewright.formats.write import write_image
 from spritewright.options import PixelizeOptions
 from spritewright.pixelizer import PixelArt, Pixelizer
 from spritewright_pipeline.build.sheets import Drafts, Finished, draft_sheet, save_member
+from spritewright_pipeline.build.warnings import collecting_warnings
 from spritewright_pipeline.plan.jobs import Sprite
 from spritewright_pipeline.rules.recipe import Coloring, Recipe
 from spritewright_pipeline.state.writer import writing
@@ -41,8 +42,9 @@ def render(task: RenderTask) -> Drafts | SpritewrightError:
     """Only a model that cannot be used raises, since no other sprite would fare better."""
     source = task.paths[0]
     try:
-        with writing(task.output), blaming(source):
-            return _render(task, _pixelizer(task.sprite.recipe))
+        with writing(task.output), blaming(source), collecting_warnings() as warnings:
+            drafts = _render(task, _pixelizer(task.sprite.recipe))
+        return drafts._replace(warnings=tuple(warnings))
     except ModelError:
         raise
     except FileError as error:

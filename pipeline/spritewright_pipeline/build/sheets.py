@@ -20,18 +20,21 @@ class Finished(NamedTuple):
 
 
 class Drafts(NamedTuple):
-    """The files by their suffix, the picture first, and a sheet's SpriteFrames."""
+    """The files by their suffix, the picture first, a sheet's SpriteFrames, and any warnings."""
 
     files: dict[str, Path]
     frames: str | None = None
+    warnings: tuple[str, ...] = ()
 
 
 def draft_sheet(atlas: Atlas, sprites: Sequence[Finished], draft: Path, image: str) -> Drafts:
     """`image` is the file name that the picture will have."""
     files = {suffix: draft.with_suffix(suffix) for suffix in (".png", ".json")}
-    palette = sprites[0].palette
-    if palette is not None and any(
-        other is None or not np.array_equal(other, palette) for _, other in sprites
+    palettes = [palette for _, palette in sprites if palette is not None]
+    # Sprites from before the project's palette grew have the start of it.
+    palette = max(palettes, key=len) if len(palettes) == len(sprites) else None
+    if palette is not None and not all(
+        np.array_equal(one, palette[: len(one)]) for one in palettes
     ):
         palette = None
     pixels = atlas.paint(frame for clip, _ in sprites for frame in clip.frames)

@@ -6,6 +6,9 @@ them. SpriteFrames must follow the sheet, so they are merged.
 
 from pathlib import Path
 
+from spritewright.formats.failures import reading
+from spritewright_pipeline.names import stem_of
+
 
 def project_at(folder: Path) -> str | None:
     if (folder / "project.godot").is_file():
@@ -21,6 +24,15 @@ def engine_around(output: Path) -> str:
         if engine == "godot" or (engine and output.is_relative_to(folder / "Assets")):
             return engine
     return "none"
+
+
+def frames_file(sheet: str) -> str:
+    return stem_of(sheet) + ".tres"
+
+
+def read_text(path: Path) -> str | None:
+    with reading(path):
+        return path.read_text("utf-8") if path.exists() else None
 
 
 def settings_files(engine: str, outputs: dict[str, str]) -> list[str]:

@@ -2,16 +2,17 @@
 
 import os
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from contextlib import suppress
 from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from spritewright.formats.failures import FileError, reading
-from spritewright_pipeline.engines import godot, godot_frames, settings_files, unity, unity_slices
-from spritewright_pipeline.names import stem_of
+from spritewright_pipeline.engines import frames_file, godot, read_text, settings_files, unity
+from spritewright_pipeline.engines.godot_resource import MARK
+from spritewright_pipeline.engines.unity_slices import OURS
 from spritewright_pipeline.plan.jobs import Job
+from spritewright_pipeline.state.absent import rename_absent
 from spritewright_pipeline.state.fingerprints import Fingerprints
 from spritewright_pipeline.state.lock import Entry, Lock
 from spritewright_pipeline.state.removed import RemovedOutput, RemovedOutputs
@@ -29,50 +30,85 @@ class Sidecars:
         self._writer, self._files, self._lock = writer, files, lock
         self._root, self._removed = writer.root, RemovedOutputs(writer)
         self._to_restore: dict[str, list[RemovedOutput]] = {}
+        self._unclaimed: list[RemovedOutput] = []
+        self._unknown: set[str] = set()
 
     def lack_settings(self, job: Job, entry: Entry) -> bool:
         return not all(map(self._files.exists, settings_files(job.engine, entry.outputs)))
 
     def lack_frames(self, job: Job, entry: Entry) -> bool:
         is_wanted = job.engine == "godot" and _is_sheet(entry.outputs)
-        return is_wanted and not self._files.exists(_frames_file(job.name))
+        return is_wanted and not self._files.exists(frames_file(job.name))
 
     def store(self, entry: Entry, outputs: Iterable[str]) -> None:
         """Those of `outputs`, which are about to be removed."""
         outputs = list(outputs)
         files = [name + ending for name in outputs for ending in _SETTINGS]
-        frames = _frames_file(entry.name)
-        if _is_sheet(outputs) and godot_frames.MARK in (self._text(frames) or ""):
+        frames = frames_file(entry.name)
+        if _is_sheet(outputs) and MARK in (read_text(self._root / frames) or ""):
             files.append(frames)
-        present = [name for name in files if (self._root / name).is_file()]
-        self._removed.store(entry.name, entry.sources, present)
+        pictures = outputs if entry.name in outputs and entry.name.endswith(".png") else []
+        self._removed.store(entry.name, entry.sources, *map(self._present, (files, pictures)))
 
     def expect(self, jobs: Iterable[Job]) -> None:
-        """Finds what was put away for these jobs, whose outputs are new."""
-        self._to_restore = self._removed.matches({job.name: job.sources for job in jobs})
+        """Finds what was stored for these jobs, whose outputs are new."""
+        new = {job.name: job.sources for job in jobs}
+        self._to_restore = self._removed.matches(new)
+        taken = {old.label for records in self._to_restore.values() for old in records}
+        self._unclaimed = [old for old in self._removed.with_pictures() if old.label not in taken]
+        self._unknown = new.keys() - self._to_restore.keys() if self._unclaimed else set()
+
+    def may_be_renamed(self, job: Job) -> bool:
+        """Whether only its picture can tell. If so, `recognise` comes before `prepare`."""
+        return job.name in self._unknown and job.name.endswith(".png") and not job.is_atlas
+
+    def recognise(self, pictures: Mapping[str, Path]) -> None:
+        """Gives each new output's draft what was stored for a removed one that looked like it."""
+        from spritewright_pipeline.engines.likeness import Frames, pair_alike, read_sprites
+
+        def lone_sprites(paths: Mapping[str, Path]) -> dict[str, Frames]:
+            sheets = ((name, list(read_sprites(path).values())) for name, path in paths.items())
+            return {name: sprites[0] for name, sprites in sheets if len(sprites) == 1}
+
+        records = {old.name: old for old in self._unclaimed}
+        before = {name: self._removed.picture_of(old) for name, old in records.items()}
+        for old, new in pair_alike(lone_sprites(before), lone_sprites(pictures)).items():
+            self._to_restore[new] = [records[old]]
+            self._unclaimed.remove(records[old])
+
+    def end_renaming(self) -> None:
+        """Once every new output is there. A later one that only looks alike is another sprite."""
+        self._removed.drop_pictures()
 
     def prepare(self, job: Job, entry: Entry, drafts: "Drafts | None" = None) -> None:
         """Call this before the outputs appear, or a running editor imports them its own way."""
-        for parcel in self._to_restore.pop(job.name, ()):
+        before, is_sheet = self._root / job.name, _is_sheet(entry.outputs)
+        for old in self._to_restore.pop(job.name, ()):
             # Git may have brought the same files back for another sprite.
-            if self._ids_in_use.isdisjoint(ids := _ids_in(self._removed.files_of(parcel))):
-                self._removed.restore(parcel, job.name)
+            if self._ids_in_use.isdisjoint(ids := _ids_in(self._removed.files_of(old))):
+                rename_absent(self._writer, old.name, job.name)
+                self._removed.restore(old, job.name)
                 self._ids_in_use.update(ids)
+                before = before if before.exists() else self._removed.picture_of(old)
+        after = drafts.files.get(".png", before) if drafts else before
         if drafts and drafts.frames and job.engine == "godot":
-            self._update_frames(job.name, drafts.frames)
+            self._update_sheet(job, before, after, drafts.frames)
         for name in settings_files(job.engine, entry.outputs):
             if not os.path.lexists(self._root / name):
-                self._writer.write(name, self._new_settings(job, name, _is_sheet(entry.outputs)))
-        if job.engine == "unity" and _is_sheet(entry.outputs):
-            self._update_slices(job, drafts.files[".json"] if drafts else None)
+                self._writer.write(name, self._new_settings(job, name, is_sheet))
+        if job.engine == "unity" and (is_sheet or self._is_sliced(job.name)):
+            self._update_sheet(job, before, after, None)
 
-    def _update_slices(self, job: Job, draft: Path | None) -> None:
-        name, earlier = f"{job.name}.meta", self._text(stem_of(job.name) + ".json")
-        sheet, old = draft.read_text("utf-8") if draft else earlier, self._text(name)
-        if sheet and old:
-            text = unity_slices.sliced(old, sheet, earlier, job.is_atlas)
-            if text != old:
-                self._writer.write(name, text.encode())
+    def _update_sheet(self, job: Job, before: Path, after: Path, frames: str | None) -> None:
+        from spritewright_pipeline.engines.sheet_files import update_sheet_file
+
+        update_sheet_file(self._writer, job, before, after, frames)
+
+    def _is_sliced(self, name: str) -> bool:
+        return f"spriteID: {OURS}" in (read_text(self._root / f"{name}.meta") or "")
+
+    def _present(self, names: list[str]) -> list[str]:
+        return [name for name in names if (self._root / name).is_file()]
 
     def _new_settings(self, job: Job, name: str, is_sheet: bool) -> bytes:
         if job.engine == "godot":
@@ -84,27 +120,12 @@ class Sidecars:
     def _ids_in_use(self) -> set[str]:
         outputs = (output for name in self._lock.entries for output in self._lock.hashes(name))
         names = [output + ending for output in outputs for ending in _SETTINGS]
-        names += map(_frames_file, self._lock.entries)
+        names += map(frames_file, self._lock.entries)
         return _ids_in(self._root / name for name in names if self._files.exists(name))
 
     @cached_property
     def _taken_guids(self) -> set[str]:
         return self._ids_in_use | _ids_in(self._removed.folder.glob("*.meta"))
-
-    def _update_frames(self, name: str, frames: str) -> None:
-        old = self._text(_frames_file(name))
-        try:
-            text = godot_frames.merged(frames, old)
-        except (ValueError, LookupError) as error:
-            cause = "kept, since it is damaged or not Spritewright's; move it away to build"
-            raise FileError(Path(_frames_file(name)), f"{cause} {name}") from error
-        if text != old:
-            self._writer.write(_frames_file(name), text.encode(errors="replace"))
-
-    def _text(self, name: str) -> str | None:
-        path = self._root / name
-        with reading(path):
-            return path.read_text("utf-8") if path.exists() else None
 
 
 def _ids_in(paths: Iterable[Path]) -> set[str]:
@@ -117,7 +138,3 @@ def _ids_in(paths: Iterable[Path]) -> set[str]:
 
 def _is_sheet(outputs: Iterable[str]) -> bool:
     return any(name.endswith(".json") for name in outputs)
-
-
-def _frames_file(name: str) -> str:
-    return stem_of(name) + ".tres"

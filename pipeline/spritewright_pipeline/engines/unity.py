@@ -1,5 +1,6 @@
 """Unity's .meta files."""
 
+from spritewright_pipeline.names import composed
 from spritewright_pipeline.state.fingerprints import digest_of
 
 _TEXTURE = """\
@@ -43,7 +44,7 @@ _TEXT = "TextScriptImporter:\n  externalObjects: {}\n"
 
 def new_meta(name: str, pixels_per_unit: int, is_sheet: bool, taken: set[str]) -> bytes:
     """The guid comes from `name`, so clones agree, unless a renamed sprite took that one along."""
-    guid = digest_of(name)
+    guid = digest_of(composed(name))
     while guid in taken:
         guid = digest_of(guid)
     texture = _TEXTURE.format(pixels_per_unit=pixels_per_unit, mode=2 if is_sheet else 1)

@@ -1,77 +1,135 @@
 """Cuts a sheet into sprites in its Unity .meta file, and keeps the cuts in line with the sheet.
 
-Our slices are known by their `spriteID`. Only their rectangles are ours to change, and a pivot
-when trimming moves it. Their names and borders stay, as do the user's own slices.
+Our slices are known by their `spriteID`. Only their rectangles are ours to change, a pivot when
+trimming moves it, and a name that we gave. Scenes refer to the `internalID`, which never changes.
+Borders stay, as do the user's own slices.
 """
 
 import json
 import re
+from collections.abc import Mapping
+from itertools import count
 from typing import Any, NamedTuple
 
+from spritewright_pipeline.engines.unity_names import (
+    name_in,
+    value_in,
+    with_distinct_names,
+    with_name,
+    with_name_tables,
+)
+from spritewright_pipeline.engines.unity_pivots import pivot_lines, with_moved_pivot
+from spritewright_pipeline.state.absent import Absent
 from spritewright_pipeline.state.fingerprints import digest_of
 
-_OURS = "5b417e00"
-_CENTRE = "{x: 0.5, y: 0.5}"
+OURS = "5b417e00"
+_SINGLE_SPRITE_ID = 21300000
+"""The `internalID` by which scenes refer to a picture that is not sliced."""
 _LIST = re.compile(r"^    sprites:(?: \[\])?\n((?:    [- ] .*\n)*)", re.MULTILINE)
 _RECT = re.compile(r"^      rect:\n(?:        .*\n)+", re.MULTILINE)
-_PIVOT = re.compile(r"^      alignment: .*\n      pivot: .*\n", re.MULTILINE)
 
 
 class _Slice(NamedTuple):
-    name: str
+    """Frame `number` of `sprite`, or None for a still."""
+
+    sprite: str
+    number: int | None
     rect: str
     pivot: str
 
 
-def sliced(meta: str, sheet: str, earlier: str | None, is_atlas: bool) -> str:
-    """`sheet` and `earlier` are the sheet's JSON, as it will be and as it was."""
+def sliced(
+    meta: str, sheet: str, earlier: str | None, renames: Mapping[str, str] | None, absent: Absent
+) -> str:
+    """`sheet` and `earlier` are the sheet's JSON, as it will be and as it was.
+
+    `renames` are an atlas's, old names to new. Without them, the sheet is of one animation.
+    """
     if (listed := _LIST.search(meta)) is None:
         return meta
+    is_atlas, old_names = renames is not None, {new: old for old, new in (renames or {}).items()}
     ours, before = _slices(sheet, is_atlas), _slices(earlier, is_atlas) if earlier else {}
-    entries = []
-    for entry in re.findall(r"    - .*\n(?:      .*\n)*", listed[1]):
-        found = re.search(rf"spriteID: ({_OURS}\w+)", entry)
-        if found is None:
-            entries.append(entry)
-        elif cut := ours.pop(found[1], None):
-            old_pivot = before[found[1]].pivot if found[1] in before else _pivot(_CENTRE)
-            entry = entry if old_pivot == cut.pivot else _PIVOT.sub(cut.pivot, entry)
-            entries.append(_RECT.sub(cut.rect, entry))
-    entries += [_entry(sprite_id, cut) for sprite_id, cut in ours.items()]
-    return f"{meta[: listed.start()]}    sprites:\n{''.join(entries)}{meta[listed.end() :]}"
+    absent.pivots |= {sprite_id: cut.pivot for sprite_id, cut in before.items()}
+    found = re.findall(r"    - .*\n(?:      .*\n)*", listed[1])
+    entries = {_our_id(entry) or str(index): entry for index, entry in enumerate(found)}
+    absent.slices |= {key: one for key, one in entries.items() if key.startswith(OURS)}
+    taken = {value_in(entry, "internalID") for entry in (*found, *absent.slices.values())}
+    was_single = not (found or earlier) and "\n  spriteMode: 1\n" in meta
+    entries = {key: one for key, one in entries.items() if key in ours or key not in absent.slices}
+    settled = set(entries)
+    for sprite_id, cut in ours.items():
+        old_name = old_names.get(cut.sprite, cut.sprite)
+        if entry := _take_over(sprite_id, cut, old_name, is_atlas, absent):
+            entries[sprite_id] = entry
+        elif was_single and not entries and not is_atlas:
+            entries[sprite_id] = _entry(sprite_id, cut, _SINGLE_SPRITE_ID)
+        else:
+            first = int(sprite_id[-15:], 16)
+            free = next(number for number in count(first) if str(number) not in taken)
+            entries[sprite_id] = _entry(sprite_id, cut, free)
+        absent.pivots[sprite_id] = cut.pivot
+    # A name goes to the slice that has had it, and then to one whose sprite is called just that.
+    nested = {sprite_id for sprite_id, cut in ours.items() if "/" in cut.sprite}
+    order = sorted(entries, key=lambda key: (key in ours, key not in settled, key in nested))
+    entries |= with_distinct_names({key: entries[key] for key in order}, ours)
+    text = f"{meta[: listed.start()]}    sprites:\n{''.join(entries.values())}"
+    text = with_name_tables(text + meta[listed.end() :], list(entries.values()))
+    return text.replace("\n  spriteMode: 1\n", "\n  spriteMode: 2\n") if was_single else text
+
+
+def _take_over(sprite_id: str, cut: _Slice, old_name: str, is_atlas: bool, absent: Absent) -> str:
+    """The entry that this slice had, brought up to date. A still counts as a first frame."""
+    for number in (cut.number,) if cut.number else (cut.number, 0, None):
+        for old in (cut._replace(number=number), cut._replace(sprite=old_name, number=number)):
+            if entry := absent.slices.pop(old_id := _id(old, is_atlas), ""):
+                entry = with_moved_pivot(entry, absent.pivots.pop(old_id, ""), cut.rect, cut.pivot)
+                if name_in(entry) == _name(old) != _name(cut):
+                    entry = with_name(entry, _name(cut))
+                return _RECT.sub(cut.rect, entry).replace(old_id, sprite_id)
+    return ""
+
+
+def _our_id(entry: str) -> str:
+    sprite_id = value_in(entry, "spriteID")
+    return sprite_id if sprite_id.startswith(OURS) else ""
+
+
+def _name(cut: _Slice) -> str:
+    return cut.sprite.replace("/", "_") + ("" if cut.number is None else f"_{cut.number}")
+
+
+def _id(cut: _Slice, is_atlas: bool) -> str:
+    """A lone animation's frames go by number alone, so that renaming it breaks no scene."""
+    identity = [cut.sprite] if cut.number is None else [cut.sprite if is_atlas else "", cut.number]
+    return OURS + digest_of(identity)[len(OURS) :]
 
 
 def _slices(sheet: str, is_atlas: bool) -> dict[str, _Slice]:
-    """A lone animation's frames go by number alone, so that renaming it breaks no scene."""
-    data, slices = json.loads(sheet), {}
-    names = {
-        key: (f"{name}_{number}", [name if is_atlas else "", number])
+    data = json.loads(sheet)
+    numbered = {
+        key: (name, number)
         for name, keys in data["animations"].items()
         for number, key in enumerate(keys)
     }
-    for key, frame in data["frames"].items():
-        name, identity = names.get(key, (key, [key]))
-        cut = _slice(name.replace("/", "_"), frame, data["meta"]["size"]["h"])
-        slices[_OURS + digest_of(identity)[len(_OURS) :]] = cut
-    return slices
+    cuts = (
+        _Slice(*numbered.get(key, (key, None)), *_geometry(frame, data["meta"]["size"]["h"]))
+        for key, frame in data["frames"].items()
+    )
+    return {_id(cut, is_atlas): cut for cut in cuts}
 
 
-def _slice(name: str, frame: dict[str, Any], sheet_height: int) -> _Slice:
+def _geometry(frame: dict[str, Any], sheet_height: int) -> tuple[str, str]:
     """Unity counts upward. The pivot is the untrimmed frame's centre, so that frames line up."""
     box, kept, size = frame["frame"], frame["spriteSourceSize"], frame["sourceSize"]
     sides = {"x": box["x"], "y": sheet_height - box["y"] - box["h"]}
     sides = {"serializedVersion": 2} | sides | {"width": box["w"], "height": box["h"]}
     rect = "      rect:\n" + "".join(f"        {key}: {value}\n" for key, value in sides.items())
     x, y = (size["w"] / 2 - kept["x"]) / kept["w"], 1 - (size["h"] / 2 - kept["y"]) / kept["h"]
-    return _Slice(name, rect, _pivot(f"{{x: {x:g}, y: {y:g}}}"))
+    return rect, pivot_lines(x, y)
 
 
-def _pivot(point: str) -> str:
-    return f"      alignment: {0 if point == _CENTRE else 9}\n      pivot: {point}\n"
-
-
-def _entry(sprite_id: str, cut: _Slice) -> str:
+def _entry(sprite_id: str, cut: _Slice, internal_id: int) -> str:
     return (
-        f"    - serializedVersion: 2\n      name: {json.dumps(cut.name)}\n{cut.rect}{cut.pivot}"
-        f"      spriteID: {sprite_id}\n      internalID: {int(sprite_id[-15:], 16)}\n"
+        f"    - serializedVersion: 2\n      name: {json.dumps(_name(cut))}\n{cut.rect}{cut.pivot}"
+        f"      spriteID: {sprite_id}\n      internalID: {internal_id}\n"
     )

@@ -20,8 +20,9 @@ class Sprite:
     problem: str = ""
 
     @property
-    def digest(self) -> str:
-        return digest_of([list(self.sources.values()), self.recipe.digest])
+    def digests(self) -> list[str]:
+        """Each stands for an up-to-date result. A new result gets the last."""
+        return [digest_of([list(self.sources.values()), one]) for one in self.recipe.digests]
 
 
 @dataclass(eq=False, slots=True)
@@ -38,9 +39,18 @@ class Job:
         return {name: digest for sprite in self.sprites for name, digest in sprite.sources.items()}
 
     @property
-    def recipe(self) -> str:
-        first = self.sprites[0].recipe
+    def recipes(self) -> tuple[str, ...]:
+        """Each stands for an up-to-date output. A new output gets the last."""
         if not self.is_atlas:
-            return first.digest
-        members = [(sprite.name, sprite.recipe.digest) for sprite in self.sprites]
-        return digest_of([first.settings.packing.as_json(), members])
+            return self.sprites[0].recipe.digests
+        packing = self.sprites[0].recipe.settings.packing.as_json()
+        members = [(sprite.name, sprite.recipe.digests) for sprite in self.sprites]
+        return tuple(
+            digest_of([packing, [(name, own[min(step, len(own) - 1)]) for name, own in members]])
+            for step in range(max(len(own) for _, own in members))
+        )
+
+    @property
+    def choices(self) -> str:
+        own = [sprite.recipe.choices for sprite in self.sprites]
+        return (digest_of(own) if self.is_atlas else own[0])[:8]

@@ -2,6 +2,7 @@
 
 import os
 import re
+from collections.abc import Container
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -26,12 +27,16 @@ class Scan:
     is_empty: bool = True
 
 
-def scan(rule: Rule, project: Project, files: Fingerprints) -> Scan:
-    return _Scanner(rule, project, files).run()
+def scan(rule: Rule, project: Project, files: Fingerprints, outputs: Container[str]) -> Scan:
+    """`outputs` are files that lie among the sources, but are none."""
+    return _Scanner(rule, project, files, outputs).run()
 
 
 class _Scanner:
-    def __init__(self, rule: Rule, project: Project, files: Fingerprints) -> None:
+    def __init__(
+        self, rule: Rule, project: Project, files: Fingerprints, outputs: Container[str]
+    ) -> None:
+        self._old_outputs = outputs
         self._rule, self._project, self._files = rule, project, files
         self._top = project.root / rule.real_source
         self._outputs = {project.root / other.output for other in project.rules}
@@ -64,7 +69,7 @@ class _Scanner:
                 continue
             if entry.is_dir():
                 self._enter(name + "/", real_path(Path(entry)), trail)
-            elif entry.is_file():
+            elif entry.is_file() and joined(self._rule.real_source, name) not in self._old_outputs:
                 self._take(name, suffix_of(entry.name))
 
     def _enter(self, prefix: str, real: Path, trail: tuple[Path, ...]) -> None:

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from spritewright.formats.kinds import VIDEO_SUFFIXES
-from spritewright_pipeline.names import joined, stem_of, suffix_of
+from spritewright_pipeline.names import composed, joined, stem_of, suffix_of
 from spritewright_pipeline.outcome import Outcome, State, remark
 from spritewright_pipeline.plan.jobs import Sprite
 from spritewright_pipeline.rules.project import RULES_FILE, Project, Rule
@@ -22,12 +22,12 @@ def sprites_of(rule: Rule, art: list[str], files: Fingerprints) -> Iterator[Spri
     for name in art:
         recipe = _recipe(rule, name)
         is_frame = recipe.options.sequence and suffix_of(name) not in VIDEO_SUFFIXES
-        if is_frame and (numbered := _NUMBERED.fullmatch(stem_of(name))):
+        if is_frame and (numbered := _NUMBERED.fullmatch(composed(stem_of(name)))):
             animation = numbered[1].rstrip("/") or folder_name(rule)
             animations.setdefault(animation, []).append((int(numbered[2]), name))
         else:
             source = joined(rule.source, name)
-            yield Sprite(stem_of(name), {source: files.digest(source)}, recipe)
+            yield Sprite(composed(stem_of(name)), {source: files.digest(source)}, recipe)
     for animation, frames in animations.items():
         frames.sort()
         sources = [joined(rule.source, name) for _, name in frames]
@@ -56,7 +56,7 @@ def skip_coloring_references(sprite: Sprite, project: Project) -> None:
 
 def folder_name(rule: Rule) -> str:
     """Never the name of the project's own folder, which differs from clone to clone."""
-    return posixpath.basename(rule.source).strip(".") or "sprites"
+    return composed(posixpath.basename(rule.source)).strip(".") or "sprites"
 
 
 def unused_overrides(rule: Rule, art: list[str]) -> Iterator[Outcome]:

@@ -11,7 +11,7 @@ from PIL import Image
 
 from spritewright.errors import OptionError, SpritewrightError
 from spritewright.formats.atomic import write_atomically
-from spritewright.formats.read import read_image
+from spritewright.formats.read import is_small_still, read_image
 from spritewright_pipeline.outcome import Outcome, State
 from spritewright_pipeline.report.text import label, summary
 
@@ -77,7 +77,10 @@ def _figures(outcome: Outcome, root: Path) -> str:
     if not sources or outcome.state is State.REMOVED:
         return ""
     side = _SIDE if len(sources) == 1 else _SIDE // (2 if len(sources) <= 4 else 3) - 4
-    before = "".join(_before(root / source, side) for source in sources[:_MOST_SOURCES])
+    paths = [root / source for source in sources[:_MOST_SOURCES]]
+    if outcome.state is State.FAILED:  # Reading it may be what ended a worker.
+        paths = list(filter(is_small_still, paths))
+    before = "".join(_before(path, side) for path in paths)
     more = f" and {len(sources) - 1} more" if len(sources) > 1 else ""
     pair = _figure(before, sources[0] + more) + _figure(*_after(root / outcome.name))
     return f"<section>{pair}</section>"

@@ -12,25 +12,28 @@ from typing import Any
 from spritewright.cli.inputs import real_path
 from spritewright.cli.own_options import PaletteOptions
 from spritewright.errors import OptionError, SpritewrightError
+from spritewright.options.kinds import MAX_COLORS
 from spritewright_pipeline.names import folded, name_of
 from spritewright_pipeline.rules.globs import Globs, parse_globs
 from spritewright_pipeline.rules.keys import SETTINGS, checked_table, text_of
 from spritewright_pipeline.rules.project import RULES_FILE, Override, Project, Rule, SharedPalette
 from spritewright_pipeline.rules.recipe import Recipe, RecipeReader
 from spritewright_pipeline.rules.settings import Settings
-from spritewright_pipeline.state.fingerprints import Fingerprints
+from spritewright_pipeline.state.fingerprints import Fingerprints, digest_of
+from spritewright_pipeline.state.lock import MadePalette, made_palettes
 
 FORMAT_VERSION = 1
 _FILTERS = ["include", "exclude"]
 
 
-def load_project(files: Fingerprints) -> Project:
-    reader = RecipeReader(files)
+def load_project(files: Fingerprints, top: dict[str, Any] | None = None) -> Project:
+    """With the `table` of an earlier project, only the files that its rules name are read again."""
+    reader, made = RecipeReader(files), made_palettes(files.root)
+    reader.note(files.root / RULES_FILE)
     with _at(RULES_FILE):
-        top = _read(reader)
+        top = top or _read(files.root / RULES_FILE)
         with _at("[palette]"):
-            palette = _shared_palette(top["palette"], reader) if "palette" in top else None
-        made = palette.file if palette and palette.is_made else None
+            palette = _shared_palette(top["palette"], reader, made) if "palette" in top else None
         with _at("[defaults]"):
             defaults = checked_table(top.get("defaults", {}), SETTINGS + _FILTERS)
             base = Settings().updated(defaults, files.root)
@@ -38,10 +41,10 @@ def load_project(files: Fingerprints) -> Project:
         for number, table in enumerate(_tables(top, "rule"), start=1):
             source = f" ({table['source']})" if "source" in table else ""
             with _at(f"rule {number}{source}"):
-                rules.append(_rule(table, defaults, base, reader, made))
+                rules.append(_rule(table, defaults, base, reader, palette))
         _check_folders(rules)
     references, finished = tuple(reader.references), frozenset(reader.finished_art)
-    return Project(files.root, tuple(rules), palette, references, finished)
+    return Project(files.root, tuple(rules), palette, references, finished, top)
 
 
 @contextmanager
@@ -52,17 +55,18 @@ def _at(place: str) -> Iterator[None]:
         raise OptionError(f"{place}: {error}") from error
 
 
-def _read(reader: RecipeReader) -> dict[str, Any]:
-    path = reader.files.root / RULES_FILE
-    reader.note(path)
+def _read(path: Path) -> dict[str, Any]:
     try:
         top = tomllib.loads(path.read_text("utf-8-sig"))
     except OSError as error:
         raise OptionError(f"cannot be read: {error.strerror}") from error
     except ValueError as error:
         raise OptionError(f"not valid TOML in UTF-8: {error}") from error
-    if top.get("format_version", FORMAT_VERSION) != FORMAT_VERSION:
+    version = top.get("format_version", FORMAT_VERSION)
+    if str(version).isdecimal() and int(version) > FORMAT_VERSION:
         raise OptionError(f"This release reads format_version {FORMAT_VERSION}; upgrade it.")
+    if version not in (FORMAT_VERSION, str(FORMAT_VERSION)):
+        raise OptionError(f"Write format_version = {FORMAT_VERSION}, not {version!r}.")
     return checked_table(top, ["format_version", "defaults", "palette", "rule"])
 
 
@@ -73,17 +77,19 @@ def _tables(parent: Mapping[str, Any], heading: str) -> list[dict[str, Any]]:
     return tables
 
 
-def _shared_palette(table: object, reader: RecipeReader) -> SharedPalette:
+def _shared_palette(table: object, reader: RecipeReader, made: list[MadePalette]) -> SharedPalette:
     from spritewright.formats.palettes import check_palette_output
 
     if not isinstance(table, dict):
         raise OptionError("To name a palette for every rule, move this line under [defaults].")
     table = {"file": "palette.gpl"} | checked_table(table, ["file", "colors"])
     file = reader.files.root / posixpath.normpath(text_of(table, "file"))
-    if not (is_made := bool(reader.note(file))):
+    if not (colors := reader.colors(file) if reader.note(file) else []):
         check_palette_output(file)
-    colors = PaletteOptions.parse({"colors": table.get("colors")}).colors
-    return SharedPalette(file, colors, is_made)
+    limit = PaletteOptions.parse({"colors": table.get("colors")}).colors
+    record = next((one for one in reversed(made) if one.colors == digest_of(colors)), None)
+    # An indexed file needs one of its entries for transparency.
+    return SharedPalette(file, limit if isinstance(limit, int) else MAX_COLORS - 1, colors, record)
 
 
 def _rule(
@@ -91,7 +97,7 @@ def _rule(
     defaults: dict[str, Any],
     base: Settings,
     reader: RecipeReader,
-    palette: Path | None,
+    palette: SharedPalette | None,
 ) -> Rule:
     root = reader.files.root
     table = checked_table(table, ["source", "output", "override", *SETTINGS, *_FILTERS])
@@ -103,13 +109,15 @@ def _rule(
             f"Move {RULES_FILE} to a folder that holds it."
         )
     own, changes, overrides = base.updated(table, root), list[dict[str, Any]](), list[Override]()
+    shared = palette.file if palette and palette.is_made else None
+    sizes = palette.record.sizes if palette and palette.record else []
 
     @cache
     def recipe(matching: tuple[int, ...]) -> Recipe:
         settings = own
         for index in matching:
             settings = settings.updated(changes[index], root)
-        return reader.recipe(settings, palette)
+        return reader.recipe(settings, shared, sizes)
 
     recipe(())
     for index, override in enumerate(_tables(table, "rule.override")):

@@ -3,12 +3,13 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from spritewright.errors import OptionError
 from spritewright_pipeline.names import is_within
 from spritewright_pipeline.rules.globs import Globs
 from spritewright_pipeline.rules.recipe import Recipe
+from spritewright_pipeline.state.lock import MadePalette
 
 RULES_FILE = "spritewright.toml"
 
@@ -36,16 +37,27 @@ class Rule:
 
 
 class SharedPalette(NamedTuple):
+    """`limit` is the most colours that a build gives it, and `colors` are those that it has.
+
+    It has a `record` while it is as a build wrote it.
+    """
+
     file: Path
-    colors: int | str
-    is_made: bool
+    limit: int
+    colors: list[list[int]]
+    record: MadePalette | None
+
+    @property
+    def is_made(self) -> bool:
+        return bool(self.colors)
 
 
 @dataclass(frozen=True)
 class Project:
     """`references` are the other files that the rules depend on, such as palettes.
 
-    `finished_art` has the hash of each picture that sketches are coloured like.
+    `finished_art` has the hash of each picture that sketches are coloured like. `table` is the
+    rules' file as it was read.
     """
 
     root: Path
@@ -53,6 +65,7 @@ class Project:
     palette: SharedPalette | None
     references: tuple[Path, ...]
     finished_art: frozenset[str]
+    table: dict[str, Any]
 
     @property
     def awaits_palette(self) -> bool:

@@ -1,5 +1,6 @@
 """Settings with the files that they name read in, and one hash of all that shapes the result."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -12,8 +13,12 @@ from spritewright_pipeline.names import name_of
 from spritewright_pipeline.rules.settings import Settings
 from spritewright_pipeline.state.fingerprints import Fingerprints, digest_of
 
-_REVISION = 2
+_REVISION = 3
 """Raise this when a release should rebuild every output although its model is the same."""
+
+# Another model is no change of mind, the rest shape no picture, and files count by their content.
+_NO_CHOICES = {"model", "colorize_model", "device", "engine", "pixels_per_unit"}
+_NO_CHOICES |= {"palette", "like", "reference"}
 
 
 class Coloring(NamedTuple):
@@ -26,18 +31,28 @@ class Coloring(NamedTuple):
 
 @dataclass(frozen=True, eq=False)
 class Recipe:
-    """A digest is the same on every computer: it holds no path and no device."""
+    """A digest is the same on every computer: it holds no path and no device.
+
+    There is a plain digest for each size that the project's palette has grown through, the present
+    one last. `choices` is the hash of the user's part alone, which no upgrade changes.
+    """
 
     settings: Settings
     options: PixelizeOptions
-    plain_digest: str
+    plain_digests: tuple[str, ...]
+    choices: str
     coloring: Coloring | None
 
     @property
-    def digest(self) -> str:
+    def digests(self) -> tuple[str, ...]:
+        """A sprite that was made by any of these is up to date, so growth recolours none."""
         if self.coloring is None:
-            return self.plain_digest
-        return digest_of([self.plain_digest, self.coloring.digest])
+            return self.plain_digests
+        return tuple(digest_of([plain, self.coloring.digest]) for plain in self.plain_digests)
+
+    @property
+    def digest(self) -> str:
+        return self.digests[-1]
 
 
 class RecipeReader:
@@ -51,22 +66,28 @@ class RecipeReader:
         self._colors: dict[Path, list[list[int]]] = {}
         self._models: set[Path] = set()
 
-    def recipe(self, settings: Settings, shared_palette: Path | None) -> Recipe:
-        options = settings.options
-        if shared_palette and not settings.chooses_colors:
-            options = options.updated({"palette": shared_palette})
+    def recipe(self, settings: Settings, shared: Path | None, sizes: Sequence[int]) -> Recipe:
+        """`sizes` are those that the `shared` palette has grown through, if it is still ours."""
+        options, uses_shared = settings.options, shared and not settings.chooses_colors
+        if uses_shared:
+            options = options.updated({"palette": shared})
         parts: dict[str, Any] = options.as_json() | {"device": None, "model": None}
+        palettes, like = [parts.get("palette")], options.like and self._art("like", options.like)
         if isinstance(options.palette, Path):
-            parts["palette"] = colors = self._palette(options.palette)
+            colors = self.colors(options.palette)
+            palettes = [colors[:size] for size in sizes] if uses_shared and sizes else [colors]
             if len(colors) <= MAX_COLORS:  # The option holds no more; a file may.
                 options = options.updated({"palette": colors})
-        if options.like:
-            parts["like"] = [self._art("like", options.like), self._model(SHIPPED / "cell-size")]
+        if like:
+            parts["like"] = [like, self._model(SHIPPED / "cell-size")]
         if options.cell != 1:
             parts["model"] = self._model(options.model_folder or SHIPPED / "pixelize")
         timing = settings.game.fps if options.sequence else None, settings.game.loop
-        digest = digest_of([_REVISION, parts, timing])
-        return Recipe(settings, options, digest, self._coloring(settings))
+        digests = [digest_of([_REVISION, parts | {"palette": one}, timing]) for one in palettes]
+        coloring, reference = self._coloring(settings), settings.sketches.reference
+        typed = [pair for pair in settings.typed if pair[0] not in _NO_CHOICES]
+        choices = digest_of([typed, palettes[0], like, reference and self.note(reference)])
+        return Recipe(settings, options, tuple(digests), choices, coloring)
 
     def note(self, path: Path) -> str:
         """The hash of a file that the rules depend on; empty if it is missing."""
@@ -74,7 +95,7 @@ class RecipeReader:
             self.references[path] = self.files.digest(name_of(path, self.files.root))
         return self.references[path]
 
-    def _palette(self, path: Path) -> list[list[int]]:
+    def colors(self, path: Path) -> list[list[int]]:
         if path not in self._colors:
             from spritewright.formats.palettes import read_palette
 

@@ -8,6 +8,7 @@ from typing import Any, Self, TypeVar
 from spritewright.errors import OptionError
 from spritewright.options import Options, PixelizeOptions
 from spritewright_pipeline.rules.keys import (
+    SETTINGS,
     GameOptions,
     Packing,
     SketchKeys,
@@ -21,13 +22,17 @@ Declared = TypeVar("Declared", bound=Options)
 
 @dataclass(frozen=True)
 class Settings:
-    """`atlas` is a name, True for the source folder's, or False for none."""
+    """`atlas` is a name, True for the source folder's, or False for none.
+
+    `typed` are the rules' own keys and values, whatever a release's defaults may be.
+    """
 
     options: PixelizeOptions = field(default_factory=PixelizeOptions)
     game: GameOptions = field(default_factory=GameOptions)
     sketches: SketchKeys = field(default_factory=SketchKeys)
     atlas: str | bool = False
     packing: Packing = field(default_factory=Packing)
+    typed: tuple[tuple[str, Any], ...] = ()
 
     def updated(self, table: Mapping[str, Any], root: Path) -> Self:
         """Keys that are not settings are passed over."""
@@ -38,6 +43,7 @@ class Settings:
             options=_anchored(_updated(self.options, table), root),
             game=_updated(self.game, table),
             sketches=_anchored(_updated(self.sketches, table), root),
+            typed=(*self.typed, *((key, table[key]) for key in sorted(table) if key in SETTINGS)),
         )
         return settings._with_atlas(table["atlas"]) if "atlas" in table else settings
 

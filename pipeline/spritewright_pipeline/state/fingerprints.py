@@ -68,7 +68,9 @@ class Fingerprints:
 
     def exists(self, name: str) -> bool:
         folder, _, file = name.rpartition("/")
-        return file in self.listing(folder or ".")
+        if file in self.listing(folder or "."):
+            return True
+        return not file.isascii() and os.path.lexists(self._path(name))  # macOS takes either form.
 
     def changes(self) -> list[str]:
         """The folders and files that are no longer as they were when asked about."""

@@ -6,20 +6,22 @@ sprites end up with one id.
 
 import json
 import os
+import shutil
 from collections.abc import Hashable, Iterator, Mapping
 from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
-from spritewright_pipeline.names import stem_of
+from spritewright_pipeline.names import composed, composed_keys, stem_of
 from spritewright_pipeline.state.writer import FOLDER, ProjectWriter
 
-_ATTIC = f"{FOLDER}/attic"
+REMOVED = f"{FOLDER}/attic"
+_PICTURES = f"{REMOVED}/pictures"
 _FORMAT_VERSION = 1
 
 
 class RemovedOutput(NamedTuple):
-    """The files lie in the attic as `label` and each of `endings`."""
+    """The files are stored as `label` and each of `endings`."""
 
     label: str
     name: str
@@ -29,46 +31,72 @@ class RemovedOutput(NamedTuple):
 
 class RemovedOutputs:
     def __init__(self, writer: ProjectWriter) -> None:
-        self._writer, self.folder = writer, writer.root / _ATTIC
+        self._writer, self.folder = writer, writer.root / REMOVED
 
-    def store(self, name: str, sources: dict[str, str], files: list[str]) -> None:
+    def store(
+        self, name: str, sources: dict[str, str], files: list[str], pictures: list[str]
+    ) -> None:
+        """`pictures` are the output's own files, which stay only until `drop_pictures`."""
         if not files:
             return
         endings = [file.removeprefix(stem_of(name)) for file in files]
-        parcel = RemovedOutput(os.urandom(8).hex(), name, sources, endings)
-        record = json.dumps({"format_version": _FORMAT_VERSION, "parcel": parcel})
-        self._writer.write(f"{_ATTIC}/{parcel.label}.parcel", record.encode())
-        for file, ending in zip(files, endings, strict=True):
-            self._writer.move(self._writer.checked(file), f"{_ATTIC}/{parcel.label}{ending}")
+        removed = RemovedOutput(os.urandom(8).hex(), name, sources, endings)
+        record = json.dumps({"format_version": _FORMAT_VERSION, "parcel": removed})
+        self._writer.write(f"{REMOVED}/{removed.label}.parcel", record.encode())
+        for folder, names in ((REMOVED, files), (_PICTURES, pictures)):
+            for file in names:
+                ending = file.removeprefix(stem_of(name))
+                self._writer.move(self._writer.checked(file), f"{folder}/{removed.label}{ending}")
 
-    def matches(self, newcomers: Mapping[str, dict[str, str]]) -> dict[str, list[RemovedOutput]]:
-        """Which parcels go to which new output, given its sources. The surest clues go first."""
+    def matches(self, new: Mapping[str, dict[str, str]]) -> dict[str, list[RemovedOutput]]:
+        """What goes to each new output, given its sources. The surest clues go first."""
         found: dict[str, list[RemovedOutput]] = {}
-        parcels = list(self._parcels()) if newcomers else []
+        left: dict[str, list[RemovedOutput]] = {}
+        for removed in self._records() if new else ():
+            left.setdefault(removed.name, []).insert(0, removed)  # A killed build makes two.
         for clue in range(4):
-            by_clue: dict[Hashable, dict[str, list[RemovedOutput]]] = {}
-            for parcel in parcels:
-                alike = by_clue.setdefault(_clues(parcel.name, parcel.sources)[clue], {})
-                alike.setdefault(parcel.name, []).append(parcel)  # A killed build makes two.
-            for name, sources in newcomers.items() if parcels else ():
-                if name not in found and (alike := by_clue.get(_clues(name, sources)[clue], {})):
-                    found[name] = alike.popitem()[1][::-1]
-            taken = {parcel.label for won in found.values() for parcel in won}
-            parcels = [parcel for parcel in parcels if parcel.label not in taken]
+            by_clue: dict[Hashable, list[str]] = {}
+            for old, records in left.items():
+                for key in {_clues(old, record.sources)[clue] for record in records}:
+                    by_clue.setdefault(key, []).append(old)
+            for name, sources in new.items() if left else ():
+                alike = [] if name in found else by_clue.get(_clues(name, sources)[clue], [])
+                while alike and name not in found:
+                    if (old := alike.pop()) in left:
+                        found[name] = left.pop(old)
+        sheets = [old for old, records in left.items() if len(records[0].sources) > 1]
+        for name, sources in new.items():
+            if name not in found and len(sources) > 1:
+                shares = {
+                    old: _share(sources, left[old][0].sources) for old in sheets if old in left
+                }
+                if max(shares.values(), default=0) >= 0.5:
+                    found[name] = left.pop(max(shares, key=shares.__getitem__))
         return found
 
-    def files_of(self, parcel: RemovedOutput) -> list[Path]:
-        return [self.folder / (parcel.label + ending) for ending in parcel.endings]
+    def with_pictures(self) -> list[RemovedOutput]:
+        labels = {path.stem for path in (self._writer.root / _PICTURES).glob("*.png")}
+        return [removed for removed in self._records() if removed.label in labels] if labels else []
 
-    def restore(self, parcel: RemovedOutput, name: str) -> None:
+    def picture_of(self, removed: RemovedOutput) -> Path:
+        """A sheet's JSON lies beside it."""
+        return self._writer.root / _PICTURES / f"{removed.label}.png"
+
+    def drop_pictures(self) -> None:
+        shutil.rmtree(self._writer.root / _PICTURES, ignore_errors=True)
+
+    def files_of(self, removed: RemovedOutput) -> list[Path]:
+        return [self.folder / (removed.label + ending) for ending in removed.endings]
+
+    def restore(self, removed: RemovedOutput, name: str) -> None:
         """A file that is in place already, as git leaves it, wins."""
-        for stored, ending in zip(self.files_of(parcel), parcel.endings, strict=True):
+        for stored, ending in zip(self.files_of(removed), removed.endings, strict=True):
             file = stem_of(name) + ending
             if stored.exists() and not os.path.lexists(self._writer.root / file):
                 self._writer.move(stored, file)
-        (self.folder / f"{parcel.label}.parcel").unlink()
+        (self.folder / f"{removed.label}.parcel").unlink()
 
-    def _parcels(self) -> Iterator[RemovedOutput]:
+    def _records(self) -> Iterator[RemovedOutput]:
         """Oldest first."""
         for path in sorted(self.folder.glob("*.parcel"), key=os.path.getmtime):
             with suppress(OSError, ValueError, LookupError, TypeError):
@@ -79,5 +107,12 @@ class RemovedOutputs:
 
 def _clues(name: str, sources: dict[str, str]) -> tuple[Hashable, ...]:
     """The same output; the same sources; moved to another folder; renamed."""
-    content = tuple(sorted(sources.values()))
-    return name, tuple(sources), (content, Path(name).name), content
+    name, content = composed(name), tuple(sorted(sources.values()))
+    return name, tuple(map(composed, sources)), (content, Path(name).name), content
+
+
+def _share(new: dict[str, str], old: dict[str, str]) -> float:
+    """How many sources two sheets have in common, by name or by content, from 0 to 1."""
+    names, contents = composed_keys(old), set(old.values())
+    common = sum(composed(name) in names or digest in contents for name, digest in new.items())
+    return common / max(len(new), len(old))

@@ -1,12 +1,14 @@
 """Builds at the start, after each event, and whenever a poll finds what no event announced."""
 
+import math
+import threading
 import time
 from collections.abc import Callable
 from pathlib import Path
-from typing import NoReturn
 
 from spritewright.errors import SpritewrightError
 from spritewright_pipeline.build.builder import Build, open_files
+from spritewright_pipeline.build.workers import Workers
 from spritewright_pipeline.outcome import Outcome, State, remark
 from spritewright_pipeline.rules.load import load_project
 from spritewright_pipeline.rules.project import RULES_FILE, Project
@@ -28,7 +30,7 @@ class Watcher:
 
     def __init__(self, root: Path, tell: Callable[[list[Outcome]], object], poll: bool) -> None:
         self._files, self._tell, self._events = open_files(root), tell, FileEvents()
-        self._project = load_project(self._files)
+        self._project, self._workers = load_project(self._files), Workers()
         self._uses_events, self._events_suffice = not poll, not poll
         self._due: float | None = None
         self._delay_until: float | None = None
@@ -36,17 +38,19 @@ class Watcher:
         self._refusals: dict[str, tuple[object, Outcome]] = {}
         self._poll_seconds = 0.0
 
-    def run(self, on_ready: Callable[[], object]) -> NoReturn:
+    def run(self, on_ready: Callable[[], object], stop: threading.Event | None = None) -> None:
+        """Until `stop` is set. A build that is under way finishes first."""
+        stop = stop or threading.Event()
         try:
             self._build(delays_removal=False)
             self._warm_up()
             on_ready()
-            while True:
-                self._wait()
+            while self._wait(stop):
                 until = self._delay_until
                 self._build(delays_removal=until is None or time.monotonic() < until)
         finally:
             self._events.stop()
+            self._workers.close()
 
     def _warm_up(self) -> None:
         """So that the first save is as quick as any other."""
@@ -54,15 +58,19 @@ class Watcher:
 
         warm_up(self._project.rules[0].recipe(()))
 
-    def _wait(self) -> None:
-        while True:
+    def _wait(self, stop: threading.Event) -> bool:
+        """Until a build is due. False if it was stopped instead."""
+        polled = time.monotonic()
+        while not stop.is_set():
             rest = _REST_WITH_EVENTS if self._events_suffice else _REST_WITHOUT
-            seconds = max(_SHORTEST_REST, rest * self._poll_seconds)
-            if self._due is not None and (left := self._due - time.monotonic()) < seconds:
-                self._events.wait(max(0, left))
-                return
-            if self._events.wait(seconds) or self._poll():
-                return
+            poll_at = polled + max(_SHORTEST_REST, rest * self._poll_seconds)
+            due, now = math.inf if self._due is None else self._due, time.monotonic()
+            if self._events.wait(max(0, min(poll_at - now, due - now, _SHORTEST_REST))):
+                break
+            if (now := time.monotonic()) >= due or (now >= poll_at and self._poll()):
+                break
+            polled = time.monotonic() if now >= poll_at else polled
+        return not stop.is_set()
 
     def _poll(self) -> bool:
         began = time.process_time()
@@ -80,7 +88,11 @@ class Watcher:
         outcomes, awaits_palette = self._reload(delays_removal)
         outcomes += self._listen()
         build = Build(
-            self._project, self._files, delays_removal=delays_removal, refusals=self._refusals
+            self._project,
+            self._files,
+            self._workers,
+            delays_removal=delays_removal,
+            refusals=self._refusals,
         )
         try:
             outcomes += build.run()

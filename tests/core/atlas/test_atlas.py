@@ -88,6 +88,12 @@ def test_tags_times_and_pivot_reach_both_engines():
         assert part in resource
 
 
+@pytest.mark.parametrize("describe", [aseprite_json, sprite_frames])
+def test_a_name_that_is_not_text_is_refused(describe):
+    with pytest.raises(SpritewrightError, match="not UTF-8"):
+        describe(pack([Clip("caf\udce9", [frame(0)])]), "a.png")
+
+
 def test_clashing_names_are_refused():
     with pytest.raises(SpritewrightError, match="called a"):
         pack([Clip("a", [frame(0)])] * 2)

@@ -1,0 +1,81 @@
+"""A process for work that may end it: a decoder can abort, or be killed for its memory."""
+
+import multiprocessing
+import os
+import signal
+import threading
+from collections.abc import Callable, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
+from multiprocessing.connection import Connection
+from multiprocessing.process import BaseProcess
+from typing import TypeVar
+
+from spritewright.cli.group import hush_decoders
+from spritewright.errors import SpritewrightError
+
+Task, Result = TypeVar("Task"), TypeVar("Result")
+
+
+class Child:
+    """Starts when it is first needed, and again after it has died."""
+
+    def __init__(self) -> None:
+        self._running: tuple[BaseProcess, Connection] | None = None
+
+    def map(self, work: Callable[[Task], Result], tasks: Sequence[Task]) -> list[Result] | None:
+        """On a thread each. None if the process died."""
+        if self._running and not self._running[0].is_alive():
+            self.close()
+        self._running = self._running or _start()
+        try:
+            self._running[1].send((work, tasks))
+            results: list[Result] | SpritewrightError = self._running[1].recv()
+        except (EOFError, ConnectionError):
+            self.close()
+            return None
+        if isinstance(results, SpritewrightError):
+            raise results
+        return results
+
+    def close(self) -> None:
+        if self._running:
+            process, pipe = self._running
+            process.kill()
+            process.join()
+            pipe.close()
+        self._running = None
+
+
+def become_worker() -> None:
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    threading.Thread(target=_end_with_parent, daemon=True).start()
+    hush_decoders()
+
+
+def _start() -> tuple[BaseProcess, Connection]:
+    context = multiprocessing.get_context("spawn")
+    ours, theirs = context.Pipe()
+    process = context.Process(target=_serve, args=(theirs,), daemon=True)
+    with theirs:  # Or its death would not end the pipe.
+        process.start()
+    return process, ours
+
+
+def _serve(pipe: Connection) -> None:
+    become_worker()
+    with suppress(EOFError, ConnectionError):
+        while True:
+            work, tasks = pipe.recv()
+            try:
+                with ThreadPoolExecutor(len(tasks)) as pool:
+                    pipe.send(list((pool.map if len(tasks) > 1 else map)(work, tasks)))
+            except SpritewrightError as error:
+                pipe.send(error)
+
+
+def _end_with_parent() -> None:
+    """A worker would wait for ever on a build that was killed."""
+    if parent := multiprocessing.parent_process():
+        parent.join()
+        os._exit(1)
