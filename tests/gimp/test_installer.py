@@ -115,8 +115,8 @@ def test_doctor_checks_the_files_and_the_worker(home, monkeypatch):
 
 def test_in_a_flatpak_the_worker_is_started_outside(home):
     installation = this_installation("gimp")
-    assert sandbox.from_here(installation, home / "absent") == installation
-    command = sandbox.from_here(installation, home).command
+    assert sandbox.through_flatpak(installation, home / "absent") == installation
+    command = sandbox.through_flatpak(installation, home).command
     assert command[:2] == ["flatpak-spawn", "--host"]
     assert command[-len(installation.command) :] == installation.command
 

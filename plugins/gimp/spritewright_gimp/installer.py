@@ -10,7 +10,7 @@ from spritewright.hosts import Host
 from spritewright.hosts.bundle import bundle, this_installation
 from spritewright.hosts.health import check_plugin
 from spritewright.worker.client import INSTALLATION
-from spritewright_gimp import profiles, receipt
+from spritewright_gimp import installed_files, profiles
 
 NAME = "spritewright-filters"
 """GIMP runs the one script in a plug-in's folder that has the folder's name."""
@@ -46,8 +46,8 @@ def install(plug_ins: Path | None) -> Iterator[str]:
             "a folder from its Edit > Preferences > Folders > Plug-ins."
         )
     for folder in folders:
-        verb = "Upgraded" if receipt.is_installed(folder) else "Installed"
-        receipt.place(_files(), folder)
+        verb = "Upgraded" if installed_files.is_installed(folder) else "Installed"
+        installed_files.write(_files(), folder)
         (folder / f"{NAME}.py").chmod(0o755)
         yield f"{verb} {folder}"
     yield "Restart GIMP. The filters are under Filters > Spritewright."
@@ -55,9 +55,9 @@ def install(plug_ins: Path | None) -> Iterator[str]:
 
 
 def uninstall(plug_ins: Path | None) -> Iterator[str]:
-    folders = list(filter(receipt.is_installed, _folders(plug_ins)))
+    folders = list(filter(installed_files.is_installed, _folders(plug_ins)))
     for folder in folders:
-        receipt.remove(folder)
+        installed_files.remove(folder)
         yield f"Removed the plug-in from {folder.parent}"
         if folder.exists():
             yield f"Kept {folder}, which holds files that are not ours."
@@ -90,7 +90,7 @@ def _files() -> dict[str, bytes]:
 
 def _check_folder(folder: Path) -> Finding:
     cure = "spritewright install gimp"
-    if not receipt.is_installed(folder):
+    if not installed_files.is_installed(folder):
         return Finding("gimp", f"no plug-in in {folder.parent}", cure)
     for name, content in _files().items():
         path = folder / name

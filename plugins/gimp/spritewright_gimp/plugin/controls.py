@@ -113,7 +113,7 @@ def _picture(argument: Argument, config: Any) -> Any:
     combo, offers = Gtk.ComboBoxText(), {}
     (cell,) = combo.get_cells()
     cell.set_property("ellipsize", Pango.EllipsizeMode.MIDDLE)
-    for offer, depth in reference.offers():
+    for offer, depth in reference.candidates():
         offers[key := reference.key_of(offer)] = offer
         combo.append(key, "\N{EM SPACE}" * depth + reference.name_of(offer))
 

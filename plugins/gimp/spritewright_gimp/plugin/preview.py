@@ -7,7 +7,7 @@ from gi.repository import GLib
 
 from .client import Message, Worker, WorkerError, WorkerLost
 from .plan import Refusal, Task
-from .scene import Scene
+from .preview_image import PreviewImage
 from .toolkit import Gtk
 from .viewport import Viewport
 
@@ -71,21 +71,21 @@ class Preview:
                     self._status.set_text(f"Drawing\N{HORIZONTAL ELLIPSIS} {job.progress:.0%}")
                     yield True
                 if drawable == shown:
-                    scene = Scene(task.result(shown, reply), task.settings)
-                    yield from (True for _ in scene.fill())
-                    self._viewport.show(scene)
-                    self._status.set_text(_summary(scene, reply, len(task.drawables)))
+                    image = PreviewImage(task.result(shown, reply), task.settings)
+                    yield from (True for _ in image.fill())
+                    self._viewport.show(image)
+                    self._status.set_text(_summary(image, reply, len(task.drawables)))
                     return
         finally:
             job.cancel()
 
 
-def _summary(scene: Scene, reply: Message, frames: int) -> str:
-    parts = [f"{scene.area.width} \N{MULTIPLICATION SIGN} {scene.area.height} pixels"]
+def _summary(image: PreviewImage, reply: Message, frames: int) -> str:
+    parts = [f"{image.area.width} \N{MULTIPLICATION SIGN} {image.area.height} pixels"]
     if palette := reply.fields.get("palette"):
         parts.append(f"a palette of {len(palette)}")
     if frames > 1:
         parts.append(f"{frames} frames")
-    if scene.turns_rgb:
+    if image.turns_rgb:
         parts.append("and the image becomes RGB")
     return ", ".join(parts)

@@ -87,7 +87,7 @@ def _run(
         guess = reference.likeliest(image, drawables) if is_asking else None
         reference.choose(config, reference.last_used() or guess)
     try:
-        with Worker(sandbox.from_here(installation)) as worker:
+        with Worker(sandbox.through_flatpak(installation)) as worker:
             if is_asking:
                 from .dialog import ask
 
@@ -100,7 +100,7 @@ def _run(
     # Only now does the image change: GIMP's Cancel button kills the plug-in where it stands.
     holder = write(image, results, settings)
     if settings.reference and not is_script:
-        reference.put_away(config)
+        reference.store_choice(config)
     if settings.output == NEW_IMAGE and not is_script:
         Gimp.Display.new(holder)
     Gimp.displays_flush()

@@ -38,7 +38,7 @@ def choose(config: Any, reference: Any) -> None:
         config.set_property(IMAGE, reference if is_image else None)
 
 
-def offers() -> Iterator[tuple[Any, int]]:
+def candidates() -> Iterator[tuple[Any, int]]:
     """Each open image and then its layers, with how deep each lies."""
     for image in Gimp.get_images():
         yield image, 0
@@ -55,7 +55,7 @@ def name_of(reference: Any) -> str:
     return f"{reference.get_name()}{number}"
 
 
-def put_away(config: Any) -> None:
+def store_choice(config: Any) -> None:
     """Moves the choice out of the settings, or GIMP would complain that it cannot save them."""
     key = list(key_of(chosen(config)).encode())
     Gimp.attach_parasite(Gimp.Parasite.new(_PARASITE, _UNTIL_GIMP_QUITS, key))
@@ -67,7 +67,7 @@ def last_used() -> Any:
     if _PARASITE not in Gimp.get_parasite_list():
         return None
     key = bytes(Gimp.get_parasite(_PARASITE).get_data()).decode()
-    return next((each for each, _ in offers() if key_of(each) == key), None)
+    return next((each for each, _ in candidates() if key_of(each) == key), None)
 
 
 def likeliest(image: Any, sketches: list[Any]) -> Any:

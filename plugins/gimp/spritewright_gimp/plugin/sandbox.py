@@ -6,7 +6,9 @@ from pathlib import Path
 from .client import Installation
 
 
-def from_here(installation: Installation, marker: Path = Path("/.flatpak-info")) -> Installation:
+def through_flatpak(
+    installation: Installation, marker: Path = Path("/.flatpak-info")
+) -> Installation:
     """Decided at each run, as a Flatpak and a native GIMP may share one profile."""
     if not marker.exists():
         return installation

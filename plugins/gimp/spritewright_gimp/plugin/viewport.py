@@ -1,10 +1,10 @@
-"""The preview's window on a scene: it zooms, and is dragged."""
+"""The preview's window on its image: it zooms, and is dragged."""
 
 import math
 from typing import Any
 
 from .area import Area
-from .scene import Scene
+from .preview_image import PreviewImage
 from .toolkit import Gdk, GimpUi, Gtk
 
 _SIDE = 512
@@ -13,9 +13,9 @@ _BACKDROP = 96, 96, 96
 
 class Viewport:
     def __init__(self) -> None:
-        self._scene: Scene | None = None
-        self._steps = 0  # doublings of the zoom at which the whole scene fits
-        self._centre = 0.5, 0.5  # as shares of the scene, whose size changes with the options
+        self._image: PreviewImage | None = None
+        self._steps = 0  # doublings of the zoom at which the whole image fits
+        self._centre = 0.5, 0.5  # as shares of the image, whose size changes with the options
         self._pointer = 0.0, 0.0
         self._surface = GimpUi.PreviewArea.new()
         self._surface.set_size_request(_SIDE, _SIDE)
@@ -30,8 +30,8 @@ class Viewport:
         for part in (self._button("zoom-out", -1), self._percent, self._button("zoom-in", 1)):
             self.buttons.add(part)
 
-    def show(self, scene: Scene) -> None:
-        self._scene = scene
+    def show(self, image: PreviewImage) -> None:
+        self._image = image
         self._redraw()
 
     def _button(self, icon: str, step: int) -> Any:
@@ -53,8 +53,8 @@ class Viewport:
         self._pointer = event.x, event.y
 
     def _drag(self, _: object, event: Any) -> None:
-        if self._scene is not None:
-            whole = self._zoomed(self._scene.area)[1]
+        if self._image is not None:
+            whole = self._zoomed(self._image.area)[1]
             (x, y), (across, down) = self._pointer, self._centre
             self._centre = across + (x - event.x) / whole.width, down + (y - event.y) / whole.height
             self._pointer = event.x, event.y
@@ -73,16 +73,16 @@ class Viewport:
         if room.width < _SIDE:
             return
         self._surface.fill(0, 0, room.width, room.height, *_BACKDROP)
-        if self._scene is None:
+        if self._image is None:
             return
-        zoom, whole = self._zoomed(self._scene.area)
+        zoom, whole = self._zoomed(self._image.area)
         width, height = min(whole.width, room.width), min(whole.height, room.height)
         left = _window(self._centre[0], width, whole.width)
         top = _window(self._centre[1], height, whole.height)
         self._centre = (left + width / 2) / whole.width, (top + height / 2) / whole.height
         view = Area(whole.x + left, whole.y + top, width, height)
         x, y = (room.width - width) // 2, (room.height - height) // 2
-        self._scene.show(self._surface, x, y, view, zoom)
+        self._image.show(self._surface, x, y, view, zoom)
         self._percent.set_text(f"{zoom:.0%}")
 
 

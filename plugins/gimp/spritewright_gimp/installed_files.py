@@ -16,7 +16,7 @@ def is_installed(folder: Path) -> bool:
     return (folder / RECEIPT).is_file()
 
 
-def place(files: Mapping[str, bytes], folder: Path) -> None:
+def write(files: Mapping[str, bytes], folder: Path) -> None:
     """Installs or upgrades. The list is written first, so an interrupted run can be repeated."""
     before = _listed(folder)
     for name in files.keys() - before:

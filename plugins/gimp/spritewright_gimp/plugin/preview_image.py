@@ -11,7 +11,7 @@ from .plan import Result
 from .writing import gains_alpha, reach, turns_rgb
 
 
-class Scene:
+class PreviewImage:
     """It is empty until `fill` has run to its end."""
 
     def __init__(self, result: Result, settings: Settings) -> None:
