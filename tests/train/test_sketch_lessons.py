@@ -100,7 +100,8 @@ def test_published_weights_are_the_shipped_models(repository, task):
 def test_the_bottleneck_is_plotted(train, studio, mdsg, capsys):
     train("evaluate", "bottleneck", mdsg, "--smooth-art", studio / "smooth", "-o", mdsg / "pca.png")
     assert f"| {mdsg.name} | " in capsys.readouterr().out
-    assert Image.open(mdsg / "pca.png").width > 100
+    with Image.open(mdsg / "pca.png") as plot:
+        assert plot.width > 100
 
 
 @pytest.mark.parametrize("kind", [MDTN, CompactMDTN])

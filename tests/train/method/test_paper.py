@@ -105,7 +105,8 @@ def test_evaluation_plots_the_codes_and_asks_numenc(run, studio, tmp_path):
     from spritewright_train.evaluation.codes import numenc_accuracy, plot_codes
 
     plot_codes(run, [studio / "pixel"], tmp_path / "codes.png", each=2)
-    assert Image.open(tmp_path / "codes.png").size == (600, 500)
+    with Image.open(tmp_path / "codes.png") as plot:
+        assert plot.size == (600, 500)
     shares = numenc_accuracy(run, [studio / "pixel"], [studio / "smooth"], each=2)
     assert max(shares.values()) < 0.5  # four steps teach nothing, and the figure must say so
 
