@@ -40,3 +40,13 @@ def test_a_report_replaces_nothing_but_a_report(game):
         game.write(name, "mine")
         game.run("build", "--report", str(game / name), status=2)
         assert (game / name).read_text() == "mine"
+
+
+def test_a_flood_of_notes_is_counted_and_hides_no_error(game):
+    for number in range(25):
+        game.write(f"art/{number}.xcf", b"gimp xcf")
+    game.write("art/broken.png", b"?")
+    said = game.run("build", status=1).stderr
+    assert (said.count(".xcf"), said.count("broken.png")) == (20, 1)
+    assert "and 5 more" in said
+    assert len(game.build(status=1)["note"]) == 25

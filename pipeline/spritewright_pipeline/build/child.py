@@ -14,7 +14,8 @@ from typing import TypeVar
 from spritewright.cli.group import hush_decoders
 from spritewright.errors import SpritewrightError
 
-Task, Result = TypeVar("Task"), TypeVar("Result")
+Task = TypeVar("Task")
+Result = TypeVar("Result")
 
 
 class Child:

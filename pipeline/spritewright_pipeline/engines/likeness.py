@@ -19,7 +19,7 @@ Frames = Sequence[Rgba]
 
 _SIDE, _MOST_FRAMES, _MOST_COMPARED = 16, 8, 16
 _SAME_CELL = 24  # levels of 255
-_SAME_SPRITE = 0.7  # of the visible cells: other poses and recolourings agree in fewer
+_SAME_SPRITE = 0.8  # of the visible cells: other poses and recolourings agree in fewer
 
 
 def read_sprites(picture: Path) -> dict[str, Frames]:

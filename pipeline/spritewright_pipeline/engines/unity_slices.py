@@ -111,10 +111,10 @@ def _slices(sheet: str, is_atlas: bool) -> dict[str, _Slice]:
         for name, keys in data["animations"].items()
         for number, key in enumerate(keys)
     }
-    cuts = (
-        _Slice(*numbered.get(key, (key, None)), *_geometry(frame, data["meta"]["size"]["h"]))
-        for key, frame in data["frames"].items()
-    )
+    cuts = []
+    for key, frame in data["frames"].items():
+        sprite, number = numbered.get(key, (key, None))
+        cuts.append(_Slice(sprite, number, *_geometry(frame, data["meta"]["size"]["h"])))
     return {_id(cut, is_atlas): cut for cut in cuts}
 
 

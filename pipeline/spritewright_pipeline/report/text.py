@@ -28,11 +28,18 @@ def print_changes(outcomes: Sequence[Outcome], dry_run: bool = False) -> None:
         is_long = len(names) > _MOST_LISTED and not dry_run
         for name in [f"{len(names)} files"] if is_long else names:
             click.echo(f"{verb} {name}")
-    complaints = (
-        f"{_PREFIXES.get(one.state, 'Note')}: {one.message}" for one in outcomes if one.message
-    )
-    for line in dict.fromkeys(complaints):
+    lines = {
+        f"{_PREFIXES.get(one.state, 'Note')}: {one.message}": one.state
+        for one in outcomes
+        if one.message
+    }
+    unlisted = [line for line, state in lines.items() if state is State.NOTE][_MOST_LISTED:]
+    for line in unlisted:
+        del lines[line]
+    for line in lines:
         click.echo(line, err=True)
+    if unlisted:
+        click.echo(f"Note: and {len(unlisted)} more; --json or --report lists them all", err=True)
 
 
 def summary(outcomes: Sequence[Outcome], dry_run: bool) -> str:

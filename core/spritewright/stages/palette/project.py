@@ -68,7 +68,7 @@ def _grouped(colors: Tally, most: int, radius: float = _SHADE) -> Tally:
     codes, counts = colors.codes[order], colors.counts[order]
     bins = distinct(codes & np.uint32(0xF8F8F8))[1]
     first = np.unique(bins, return_index=True)[1]
-    codes, counts = codes[first], np.bincount(bins, counts)
+    codes, counts = codes[first], np.bincount(bins, counts).astype(np.float64)
     points, waiting, leaders = to_points(to_colors(codes)), counts.copy(), list[int]()
     while len(leaders) < most and waiting.any():
         leaders.append(int(waiting.argmax()))
