@@ -11,11 +11,11 @@ import spritewright
 from benchmarks.bench import Bench, Unavailable, row, table, warm
 from benchmarks.frame import SIZE
 from benchmarks.pictures import CELL, scene
+from spritewright.grid.axes import Axis, Grid
+from spritewright.grid.tiles import in_threads
 from spritewright.models.devices import open_on_cpu
 from spritewright.models.runtime import load_model
-from spritewright.stages.grid import Axis, Grid
-from spritewright.stages.network import draw_cells
-from spritewright.stages.tiles import in_threads
+from spritewright.pixelizer.network import draw_cells
 from spritewright_train.networks.compact_i2p import CompactI2PNet
 
 _LAYERS, _WIDTH, _SIDE = 32, 64, 96

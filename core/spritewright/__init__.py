@@ -8,8 +8,8 @@ from spritewright.errors import ModelError, OptionError, SpritewrightError
 
 if TYPE_CHECKING:
     from spritewright.api import pixelize, pixelize_frames
-    from spritewright.restore import dealias, depixelize
-    from spritewright.sketching import colorize, sketch
+    from spritewright.restore.public import dealias, depixelize
+    from spritewright.sketching.public import colorize, sketch
 
 # ONNX Runtime reports to Microsoft unless this is set before it loads. Here it precedes every
 # import of it, those that PyTorch makes in training too, and child processes inherit it.
@@ -29,12 +29,12 @@ __all__ = [
 
 # Loaded on first use, so that the command's help and the hosts' installers need no numpy.
 _MODULES = {
-    "colorize": "sketching",
-    "dealias": "restore",
-    "depixelize": "restore",
+    "colorize": "sketching.public",
+    "dealias": "restore.public",
+    "depixelize": "restore.public",
     "pixelize": "api",
     "pixelize_frames": "api",
-    "sketch": "sketching",
+    "sketch": "sketching.public",
 }
 
 if not TYPE_CHECKING:  # Or a type checker would accept any misspelt name.

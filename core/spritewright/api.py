@@ -16,7 +16,7 @@ from spritewright.formats.read import is_svg
 from spritewright.inputs import FilePath, Picture, to_still
 from spritewright.options import Options, PixelizeOptions
 from spritewright.pixelizer import Drawn, Pixelizer
-from spritewright.stages.stillness import Stillness
+from spritewright.pixelizer.stillness import Stillness
 
 Keywords = ParamSpec("Keywords")
 Declared = TypeVar("Declared", bound=Options)

@@ -26,8 +26,8 @@ from spritewright.formats.kinds import (
 from spritewright.formats.read import is_svg, read_image
 from spritewright.formats.write import write_animation, write_image
 from spritewright.pixelizer import Drawn, PixelArt, Pixelizer
-from spritewright.stages.progress import Progress, part, quiet
-from spritewright.stages.stillness import Stillness
+from spritewright.pixelizer.stillness import Stillness
+from spritewright.progress import Progress, part, quiet
 
 
 def default_suffix(source: Path) -> str:

@@ -6,11 +6,11 @@ import pytest
 from PIL import Image, ImageDraw, ImageFilter
 
 import spritewright
+from spritewright.grid.cell_size import cell_size_odds, find_cell_size
 from spritewright.models.runtime import load_model
 from spritewright.options import DepixelizeOptions
-from spritewright.restore import restorer
-from spritewright.stages.cell_size import cell_size_odds, find_cell_size
-from spritewright.stages.restore import sharpen_cells, smooth_cells
+from spritewright.restore.networks import sharpen_cells, smooth_cells
+from spritewright.restore.public import restorer
 
 COLORS = "#30203c", "#e8b050", "#c03848", "#4880c8"
 

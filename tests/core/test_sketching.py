@@ -13,7 +13,7 @@ import spritewright
 from spritewright.formats.svg import read_svg
 from spritewright.models.manifest import SHIPPED
 from spritewright.models.runtime import load_model
-from spritewright.stages.sketch.paint import Colorist
+from spritewright.sketching.paint import Colorist
 
 RED, BLUE = (220, 50, 40), (40, 80, 210)
 

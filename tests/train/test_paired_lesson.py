@@ -7,9 +7,9 @@ from tensorboard.backend.event_processing.event_accumulator import EventAccumula
 
 from spritewright.errors import SpritewrightError
 from spritewright.formats.svg import read_svg
+from spritewright.grid.axes import Axis, Grid
+from spritewright.grid.samples import sample_cells
 from spritewright.models.manifest import SHIPPED
-from spritewright.stages.grid import Axis, Grid
-from spritewright.stages.samples import sample_cells
 from spritewright_train.networks.colors import to_rgba
 from spritewright_train.networks.modulated import ModulatedConv
 from spritewright_train.runs import Run

@@ -10,7 +10,7 @@ from PIL import Image
 import spritewright
 from spritewright.errors import SpritewrightError
 from spritewright.models.runtime import load_model
-from spritewright.stages.sketch.planes import reference_planes, sketch_planes
+from spritewright.sketching.planes import reference_planes, sketch_planes
 from spritewright_train.data.smooth_art import read_smooth
 from spritewright_train.networks.compact_mdtn import CompactMDTN
 from spritewright_train.networks.mdtn import MDTN

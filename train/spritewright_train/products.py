@@ -3,8 +3,8 @@
 import torch
 from torch import Tensor, nn
 
+from spritewright.grid.samples import SAMPLES
 from spritewright.models.manifest import Manifest
-from spritewright.stages.samples import SAMPLES
 from spritewright_train.data.pairs.batches import CELL_SIZES
 from spritewright_train.lessons.lesson import Product
 from spritewright_train.networks.colors import to_bytes, to_planes, to_rgba

@@ -13,7 +13,7 @@ from spritewright.cli.progress import progress_bar, report
 from spritewright.errors import ModelError, OptionError, SpritewrightError
 from spritewright.formats.failures import FileError
 from spritewright.formats.read import is_small_still
-from spritewright.stages.progress import Progress, quiet
+from spritewright.progress import Progress, quiet
 
 Convert: TypeAlias = Callable[[Job, Progress], None]
 

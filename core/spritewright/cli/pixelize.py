@@ -44,7 +44,7 @@ def _run(
     from spritewright.formats.failures import FileError
     from spritewright.formats.kinds import DEFAULT_FPS
     from spritewright.pixelizer import Pixelizer
-    from spritewright.stages.progress import Progress
+    from spritewright.progress import Progress
 
     references = [path for path in (options.palette, options.like) if isinstance(path, Path)]
     plan = make_plan(inputs, output, force, references, options.sequence)

@@ -59,7 +59,7 @@ def _run(
     from spritewright.cli.batch import run_plan
     from spritewright.cli.plan import Job, make_plan
     from spritewright.convert import default_suffix, transform_file
-    from spritewright.stages.progress import Progress
+    from spritewright.progress import Progress
 
     def suffix_of(source: Path) -> str:
         return default_suffix(source).replace(".gif", ".png")  # The result may outgrow 256 colours.
@@ -74,7 +74,7 @@ def _run(
 def _restoring(options: DepixelizeOptions | DealiasOptions) -> TransformOf:
     from spritewright.formats.animated import read_animation
     from spritewright.formats.failures import blaming
-    from spritewright.restore import restorer
+    from spritewright.restore.public import restorer
 
     def transform_of(source: Path) -> "Callable[[Rgba], Rgba]":
         with blaming(source):
@@ -85,7 +85,7 @@ def _restoring(options: DepixelizeOptions | DealiasOptions) -> TransformOf:
 
 
 def _sketching(options: SketchOptions | ColorizeOptions) -> TransformOf:
-    from spritewright.sketching import colorizer, sketcher
+    from spritewright.sketching.public import colorizer, sketcher
 
     transform = sketcher(options) if isinstance(options, SketchOptions) else colorizer(options)
     return lambda source: transform

@@ -8,8 +8,8 @@ from spritewright.arrays import Rgba
 from spritewright.formats.read import read_image
 from spritewright.options import PixelizeOptions
 from spritewright.pixelizer import Drawn, Pixelizer
-from spritewright.references import file_digest
-from spritewright.stages.progress import Progress, quiet
+from spritewright.pixelizer.references import file_digest
+from spritewright.progress import Progress, quiet
 
 _MOST_CELLS = 2**25  # some 300 MB
 

@@ -3,7 +3,7 @@
 import numpy as np
 
 from spritewright.arrays import Floats, Rgba
-from spritewright.stages.neighbours import padded, windows
+from spritewright.grid.neighbours import padded, windows
 
 _FACING = np.array([0, 0, 1], np.float32)
 _NOTHING = 0.02

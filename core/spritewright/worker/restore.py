@@ -5,9 +5,9 @@ from PIL import Image
 
 from spritewright.arrays import Rgba
 from spritewright.errors import SpritewrightError
+from spritewright.grid.cell_size import find_cells
 from spritewright.options import DealiasOptions, DepixelizeOptions
-from spritewright.restore import restorer
-from spritewright.stages.cell_size import find_cells
+from spritewright.restore.public import restorer
 from spritewright.worker.request import Request
 
 _FINEST = 16  # pixels a cell: the most that `scale` takes

@@ -14,9 +14,9 @@ from spritewright.formats.atomic import replacing, write_atomically
 from spritewright.formats.read import read_image
 from spritewright.formats.write import write_image
 from spritewright.options import PixelizeOptions
+from spritewright.palette.mapping import Palette
 from spritewright.pixelizer import Drawn, Pixelizer
-from spritewright.stages.palette.mapping import Palette
-from spritewright.stages.stillness import Stillness
+from spritewright.pixelizer.stillness import Stillness
 from spritewright.worker.normals import normal_map
 from spritewright.worker.outputs import Outputs, paths
 from spritewright.worker.request import Request

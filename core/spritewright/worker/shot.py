@@ -7,7 +7,7 @@ from spritewright.formats.palettes import write_palette
 from spritewright.formats.read import read_image
 from spritewright.formats.write import write_image
 from spritewright.options import PixelizeOptions
-from spritewright.stages.progress import part
+from spritewright.progress import part
 from spritewright.worker.drawings import DRAWINGS, Recalling
 from spritewright.worker.outputs import Outputs, paths, refuse_overwriting
 from spritewright.worker.request import Request

@@ -12,8 +12,8 @@ from spritewright.formats.read import read_image
 from spritewright.formats.svg import Drawing
 from spritewright.options import PixelizeOptions
 from spritewright.pixelizer import Drawn, Pixelizer
-from spritewright.sketching import colorizer
-from spritewright.stages.progress import Progress, quiet
+from spritewright.progress import Progress, quiet
+from spritewright.sketching.public import colorizer
 from spritewright_pipeline.rules.recipe import Coloring
 
 _SVG_FRAME = 512  # pixels: an SVG's frame is coloured at least this large, so thin lines close

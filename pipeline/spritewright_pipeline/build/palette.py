@@ -94,8 +94,8 @@ class PaletteUpdate:
     def _extend(self, pictures: dict[tuple[Path, ...], "Tally"], count: int) -> Iterator[Outcome]:
         import numpy as np
 
-        from spritewright.stages.palette.fit import by_lightness
-        from spritewright.stages.palette.project import additions, missing_color
+        from spritewright.palette.fit import by_lightness
+        from spritewright.palette.project import additions, missing_color
 
         palette = self.palette
         colors = np.array(palette.colors, np.uint8).reshape(-1, 3)

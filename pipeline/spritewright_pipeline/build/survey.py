@@ -11,7 +11,7 @@ from spritewright.errors import SpritewrightError
 from spritewright.formats.animated import read_animation
 from spritewright.formats.failures import blaming
 from spritewright.formats.read import is_svg, read_image
-from spritewright.stages.palette.project import distinct_colors
+from spritewright.palette.project import distinct_colors
 from spritewright_pipeline.build.warnings import collecting_warnings
 
 _SAMPLES, _LEAST_PER_FRAME = 2**18, 256

@@ -7,10 +7,10 @@ import pytest
 
 import spritewright
 from spritewright.errors import ModelError
+from spritewright.grid.cell_size import cell_size_odds
 from spritewright.models.devices import cuda_is_listed
 from spritewright.models.manifest import SHIPPED
 from spritewright.models.runtime import load_model
-from spritewright.stages.cell_size import cell_size_odds
 
 PICTURE = np.random.default_rng(0).integers(0, 256, (40, 40, 3), np.uint8)
 HAS_CUDA = cuda_is_listed()

@@ -4,7 +4,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from PIL import Image
 
-from spritewright.stages.enlargement import exact_grid, to_cells, to_source
+from spritewright.grid.exact import exact_grid, to_cells, to_source
 
 
 def speckles(width, height, seed=0):

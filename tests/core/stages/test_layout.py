@@ -7,8 +7,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from spritewright import OptionError
+from spritewright.grid.layout import lay_out
 from spritewright.options import PixelizeOptions
-from spritewright.stages.layout import lay_out
 
 sides = st.integers(1, 40)
 

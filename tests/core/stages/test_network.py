@@ -7,10 +7,10 @@ from hypothesis import strategies as st
 from PIL import Image, ImageDraw
 from scipy import ndimage
 
+from spritewright.grid.axes import Axis, Grid
+from spritewright.grid.samples import SAMPLES
 from spritewright.models.runtime import load_model
-from spritewright.stages.grid import Axis, Grid
-from spritewright.stages.network import draw_cells
-from spritewright.stages.samples import SAMPLES
+from spritewright.pixelizer.network import draw_cells
 
 INK, PAPER = (30, 20, 50, 255), (240, 220, 170, 255)
 

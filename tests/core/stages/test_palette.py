@@ -8,9 +8,9 @@ import spritewright
 from spritewright.color.builtin import builtin_palette
 from spritewright.color.codes import Tally, packed
 from spritewright.color.oklab import distance
-from spritewright.stages.palette.fit import AREA_TOLERANCE, DETAIL_TOLERANCE
-from spritewright.stages.palette.hairlines import HAIRLINE_TOLERANCE, line_ink, unite_hairlines
-from spritewright.stages.palette.space import to_points
+from spritewright.palette.fit import AREA_TOLERANCE, DETAIL_TOLERANCE
+from spritewright.palette.hairlines import HAIRLINE_TOLERANCE, line_ink, unite_hairlines
+from spritewright.palette.space import to_points
 
 levels = st.integers(0, 255) | st.integers(0, 3)
 rgbs = st.tuples(levels, levels, levels)

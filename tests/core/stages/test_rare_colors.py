@@ -8,7 +8,6 @@ import pytest
 from PIL import Image
 
 import spritewright
-from spritewright import pixelizer as pixelizer_module
 from spritewright.convert import draw_samples, pixelize_file
 from spritewright.formats.animated import read_animation
 from spritewright.formats.animation import Animation, Frame
@@ -17,6 +16,7 @@ from spritewright.formats.write import write_animation
 from spritewright.hosts.bundle import this_installation
 from spritewright.options import PixelizeOptions
 from spritewright.pixelizer import SAMPLED_FRAMES, Pixelizer
+from spritewright.pixelizer import composition as pixelizer_module
 from spritewright.worker.client import Worker
 
 COUNT, FLASH, RED = 200, 104, (230, 20, 30)

@@ -3,8 +3,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from spritewright.stages.grid import Axis, Grid
-from spritewright.stages.samples import resample, sample_cells
+from spritewright.grid.axes import Axis, Grid
+from spritewright.grid.samples import resample, sample_cells
 
 sides = st.integers(1, 14)
 steps = st.sampled_from([1.25, 1.5, 2, 2.75, 3, 4, 6, 9.5])

@@ -9,10 +9,10 @@ import torch
 from PIL import Image
 
 import spritewright
+from spritewright.grid.axes import Axis, Grid
+from spritewright.grid.samples import sample_cells
 from spritewright.models.runtime import load_model
-from spritewright.stages.grid import Axis, Grid
-from spritewright.stages.network import draw_cells
-from spritewright.stages.samples import sample_cells
+from spritewright.pixelizer.network import draw_cells
 from spritewright_train.networks.colors import to_pictures
 from spritewright_train.runs import Run
 

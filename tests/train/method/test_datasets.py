@@ -3,7 +3,7 @@ import pytest
 from PIL import Image
 
 from spritewright.errors import SpritewrightError
-from spritewright.stages.enlargement import exact_grid
+from spritewright.grid.exact import exact_grid
 from spritewright_train.data.aliasing import aliasing_pair, cell_aliasing_pair
 from spritewright_train.data.basic import BasicDataset, busy_crop, read_cells
 from spritewright_train.data.multi_cell import multi_cell

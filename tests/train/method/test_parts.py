@@ -5,8 +5,8 @@ import pytest
 import torch
 from safetensors.torch import save_file
 
-from spritewright.stages.grid import Axis, Grid
-from spritewright.stages.samples import sample_cells
+from spritewright.grid.axes import Axis, Grid
+from spritewright.grid.samples import sample_cells
 from spritewright_train.image_buffer import swap_with_history
 from spritewright_train.lessons.joint_paper import PaperJoint
 from spritewright_train.losses.adversarial import discriminator_loss, generator_loss, margin_loss

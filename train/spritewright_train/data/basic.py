@@ -10,7 +10,7 @@ from PIL import Image
 from spritewright.arrays import Rgba
 from spritewright.errors import OptionError
 from spritewright.formats.read import read_image
-from spritewright.stages.enlargement import exact_grid, to_cells
+from spritewright.grid.exact import exact_grid, to_cells
 from spritewright_train.data.art import ArtFolders
 
 _TRIES = 4

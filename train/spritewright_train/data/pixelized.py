@@ -6,8 +6,8 @@ import numpy as np
 
 import spritewright
 from spritewright.arrays import Rgba
+from spritewright.grid.samples import SIDE
 from spritewright.models.runtime import load_model
-from spritewright.stages.samples import SIDE
 from spritewright_train.data.basic import turned
 from spritewright_train.data.cache import cached
 from spritewright_train.data.smooth_art import SmoothArt

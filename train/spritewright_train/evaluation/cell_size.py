@@ -9,8 +9,8 @@ import numpy as np
 from PIL import Image
 
 from spritewright.arrays import Rgba
+from spritewright.grid.cell_size import cell_size_odds
 from spritewright.models.runtime import load_model
-from spritewright.stages.cell_size import cell_size_odds
 from spritewright_train.data.basic import BasicDataset, on_backdrop, read_cells
 from spritewright_train.data.wear import as_jpeg
 

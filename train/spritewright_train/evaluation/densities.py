@@ -10,7 +10,7 @@ from numpy.typing import ArrayLike
 
 import spritewright
 from spritewright.errors import SpritewrightError
-from spritewright.stages.sketch.density import DENSEST, SPARSEST
+from spritewright.sketching.density import DENSEST, SPARSEST
 from spritewright_train.data.art import ArtFolders
 from spritewright_train.data.basic import busy_crop
 from spritewright_train.data.smooth_art import read_smooth

@@ -9,7 +9,7 @@ from torch import Tensor
 from torch.nn import functional
 
 from spritewright.arrays import Rgba
-from spritewright.stages.sketch.density import DENSEST, SPARSEST, crisp
+from spritewright.sketching.density import DENSEST, SPARSEST, crisp
 from spritewright_train.data.sketches.batches import draw_batch, key_inks
 from spritewright_train.data.sketches.sketched_art import SketchedArt
 from spritewright_train.lessons.lesson import PAPER_BETAS, Batch, Lesson, Product, Settings, Step

@@ -9,7 +9,7 @@ from torch import Tensor
 from torch.nn import functional
 
 from spritewright.arrays import Rgba
-from spritewright.stages.samples import SIDE
+from spritewright.grid.samples import SIDE
 from spritewright_train.data.basic import BasicDataset, on_backdrop
 from spritewright_train.data.pixelized import PixelizedArt
 from spritewright_train.lessons.lesson import PAPER_BETAS, Batch, Lesson, Product, Settings, Step

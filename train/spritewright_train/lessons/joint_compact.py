@@ -12,8 +12,8 @@ from torch import Tensor, nn
 from torch.nn import functional
 
 from spritewright.arrays import Rgba
-from spritewright.stages.grid import Axis, Grid
-from spritewright.stages.samples import SIDE, sample_cells
+from spritewright.grid.axes import Axis, Grid
+from spritewright.grid.samples import SIDE, sample_cells
 from spritewright_train.data.basic import BasicDataset, busy_crop, on_backdrop
 from spritewright_train.data.multi_cell import multi_cell
 from spritewright_train.data.pairs.batches import CELL_SIZES, PairBatches

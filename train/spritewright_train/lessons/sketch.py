@@ -9,7 +9,7 @@ from torch import Tensor
 from torch.nn import functional
 
 from spritewright.arrays import Rgba
-from spritewright.stages.sketch.density import SOFTNESS
+from spritewright.sketching.density import SOFTNESS
 from spritewright_train.data.basic import busy_crop, turned
 from spritewright_train.data.sketches.key_sketches import KEYS
 from spritewright_train.data.sketches.sketched_art import SketchedArt

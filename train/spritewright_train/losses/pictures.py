@@ -8,7 +8,7 @@ import torch
 from torch import Tensor
 from torch.nn import functional
 
-from spritewright.stages.samples import SIDE
+from spritewright.grid.samples import SIDE
 from spritewright_train.losses.paired import color_error
 from spritewright_train.networks.compact_i2p import Candidates
 from spritewright_train.networks.neighbourhood import deviations

@@ -6,7 +6,7 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
-from spritewright.stages.samples import SAMPLES, SIDE
+from spritewright.grid.samples import SAMPLES, SIDE
 from spritewright_train.networks.modulated import ModulatedConv
 
 _CANDIDATES = 2

@@ -4,7 +4,7 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
-from spritewright.stages.samples import SIDE
+from spritewright.grid.samples import SIDE
 from spritewright_train.networks.neighbourhood import RING, CellTrunk, deviations
 
 

@@ -10,7 +10,7 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
-from spritewright.stages.sketch.density import SOFTNESS
+from spritewright.sketching.density import SOFTNESS
 from spritewright_train.networks.unet import Encoder, block, doubled, level_widths
 
 

@@ -4,7 +4,7 @@ import torch
 from torch import Tensor
 from torch.nn import functional
 
-from spritewright.stages.samples import SIDE
+from spritewright.grid.samples import SIDE
 from spritewright_train.networks.csenc import to_grey
 
 _FAINTEST_LINE = 0.15  # on grey's scale of -1 to 1

@@ -4,8 +4,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 from PIL import Image, ImageDraw
 
-from spritewright.stages.sketch.backdrop import cut_out
-from spritewright.stages.sketch.canvas import Canvas
+from spritewright.sketching.backdrop import cut_out
+from spritewright.sketching.canvas import Canvas
 
 
 @given(st.integers(112, 440), st.integers(1, 112), st.integers(0, 70), st.integers(0, 70))

@@ -4,7 +4,7 @@ import numpy as np
 from hypothesis import given
 from hypothesis import strategies as st
 
-from spritewright.stages.sketch.density import reveal
+from spritewright.sketching.density import reveal
 
 
 @given(st.integers(0, 2**32), st.lists(st.integers(70, 190), min_size=1, max_size=4))

@@ -7,7 +7,7 @@ import pytest
 from PIL import Image, ImageDraw
 from scipy import ndimage
 
-from spritewright.stages.sketch.ink import has_fills, read_ink
+from spritewright.sketching.ink import has_fills, read_ink
 
 
 @pytest.fixture(scope="module")

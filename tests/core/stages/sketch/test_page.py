@@ -2,7 +2,7 @@ import numpy as np
 from PIL import Image, ImageDraw
 from scipy import ndimage
 
-from spritewright.stages.sketch.page import closed
+from spritewright.sketching.page import closed
 
 
 def filled(draw):

@@ -5,7 +5,7 @@ from hypothesis import strategies as st
 from PIL import Image, ImageDraw
 from scipy import ndimage
 
-from spritewright.stages.sketch.regions import enclosed, find_regions
+from spritewright.sketching.regions import enclosed, find_regions
 
 
 def two_rooms(gap):

@@ -6,7 +6,7 @@ from pathlib import Path
 import numpy as np
 import torch
 
-from spritewright.stages.samples import SAMPLES, SIDE
+from spritewright.grid.samples import SAMPLES, SIDE
 from spritewright_train.data.art import ArtFolders
 from spritewright_train.data.cache import cached
 from spritewright_train.data.pairs.drawing import make_pairs

@@ -8,8 +8,8 @@ from multiprocessing import get_context
 import numpy as np
 from PIL import Image
 
-from spritewright.stages.grid import Axis, Grid
-from spritewright.stages.samples import SAMPLES, sample_cells
+from spritewright.grid.axes import Axis, Grid
+from spritewright.grid.samples import SAMPLES, sample_cells
 from spritewright_train.data.art import ArtFolders
 from spritewright_train.data.basic import busy_crop, on_backdrop, read_cells
 from spritewright_train.data.pairs.draw_pixels import DRAWINGS, draw_pixels

@@ -4,7 +4,7 @@ import cv2
 import numpy as np
 
 from spritewright.arrays import Floats
-from spritewright.stages.samples import SIDE
+from spritewright.grid.samples import SIDE
 
 
 def mottle(samples: np.ndarray, target: Floats, rng: np.random.Generator) -> None:

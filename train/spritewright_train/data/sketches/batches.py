@@ -7,7 +7,7 @@ import numpy as np
 import torch
 
 from spritewright.arrays import Floats, Rgba
-from spritewright.stages.sketch.planes import reference_planes, sketch_planes
+from spritewright.sketching.planes import reference_planes, sketch_planes
 from spritewright_train.data.sketches.hand_drawn import add_strokes, add_tuft, by_hand
 from spritewright_train.data.sketches.poses import Part, two_poses
 from spritewright_train.data.sketches.sketched_art import SketchedArt

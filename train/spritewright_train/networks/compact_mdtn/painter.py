@@ -4,7 +4,7 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
-from spritewright.stages.sketch.planes import MOST_REGIONS
+from spritewright.sketching.planes import MOST_REGIONS
 from spritewright_train.networks.compact_mdtn.fields import blurred, resized
 from spritewright_train.networks.compact_mdtn.matcher import Residual
 from spritewright_train.networks.unet import doubled

@@ -1,0 +1,74 @@
+"""Decides which kind of palette the options call for, and makes it."""
+
+from collections.abc import Iterable
+
+import numpy as np
+
+from spritewright.arrays import Colors, Rgba
+from spritewright.color.codes import Tally, to_codes
+from spritewright.grid.neighbours import Wraps
+from spritewright.options import PixelizeOptions
+from spritewright.options.kinds import MAX_COLORS
+from spritewright.palette.census import Census, take_census
+from spritewright.palette.fit import by_lightness, fit_colors
+from spritewright.palette.hairlines import line_ink
+from spritewright.palette.mapping import Palette
+from spritewright.palette.match import match_palette
+from spritewright.pixelizer.alpha import settle_alpha
+from spritewright.pixelizer.cells import Cells
+from spritewright.pixelizer.outline import line_color, rim_shades
+
+_MOST_SHADES = 16
+_KEPT_CELLS = 2**25
+"""So many tell which regions are neighbours. To keep more, memory would grow with a video."""
+
+
+def choose_palette(
+    frames: Iterable[Cells], options: PixelizeOptions, given: Colors | None
+) -> Palette | None:
+    """One palette for all `frames`: `given` if there is one, and None to keep every colour."""
+    if options.colors == "all":
+        return None
+    census, shades, has_clear = Census(), Tally(), False
+    kept: list[tuple[Rgba, Wraps]] = []
+    room = _KEPT_CELLS
+    for cells in frames:
+        pixels = settle_alpha(cells, options.alpha)
+        census += Census(even=cells.even, copied=cells.copied)
+        census += take_census(pixels, cells.drawn, cells.means, cells.wraps)
+        has_clear = has_clear or not pixels[..., 3].all()
+        if given is not None:
+            if room > 0:
+                kept.append((pixels, cells.wraps))
+                room -= pixels[..., 0].size
+        elif options.outline != "none" and options.outline_color is None:
+            shades += Tally.of(to_codes(rim_shades(pixels, cells.wraps)))
+    if given is not None:
+        return match_palette(given, census, kept)
+    if isinstance(options.colors, int):
+        return Palette(_fitted(census, shades, options.colors, options))
+    # An indexed file needs one of its 256 entries for transparency.
+    clear = has_clear or options.size is not None or options.outline == "outer"
+    colors = _fitted(
+        census, shades, MAX_COLORS - (clear and not census.is_pixel_art(MAX_COLORS)), options
+    )
+    return Palette(colors, line_ink=line_ink(census.hairlines, colors))
+
+
+def _fitted(census: Census, shades: Tally, limit: int, options: PixelizeOptions) -> Colors:
+    """The outline's colours count toward `limit`."""
+    thrifty = isinstance(options.colors, int)
+    line = line_color(options) if options.outline != "none" else None
+    if line is not None:
+        own = fit_colors(census, limit, thrifty)
+        if len(own) == limit and to_codes(line)[0] not in to_codes(own):
+            own = fit_colors(census, limit - 1, thrifty) if limit > 1 else line
+        return by_lightness(np.r_[own, line])
+    reserved = min(max(1, limit // 8), _MOST_SHADES, len(shades), limit - 1)
+    colors = fit_colors(census, limit - reserved, thrifty)
+    if reserved:
+        room = min(limit - len(colors), _MOST_SHADES)
+        dark = fit_colors(Census(details=shades, copied=False), room, thrifty=True)
+        colors = by_lightness(np.r_[colors, dark])
+    # A picture that is all clear still needs a palette to be saved with.
+    return colors if len(colors) else np.zeros((1, 3), np.uint8)

@@ -1,0 +1,108 @@
+"""MDTN's step: a sketch, coloured like a reference."""
+
+from functools import lru_cache, partial
+from itertools import product
+from typing import NamedTuple
+
+import numpy as np
+from PIL import Image
+
+from spritewright.arrays import Floats, Ink, Mask, Rgba
+from spritewright.errors import SpritewrightError
+from spritewright.models.runtime import Model
+from spritewright.sketching.backdrop import backdrop_color, cut_out
+from spritewright.sketching.canvas import SMALLEST, Canvas
+from spritewright.sketching.full_size import enlarged
+from spritewright.sketching.ink import has_fills, read_ink
+from spritewright.sketching.lines import draw_lines, trace
+from spritewright.sketching.page import RIM, closed
+from spritewright.sketching.planes import FAINTEST_LINE, reference_planes, sketch_planes
+
+_BLOCKED_IN = 0.85  # the density at which a sketch with filled areas is traced
+_SHARES = 1, 0.7, 0.5, 0.33
+_GOOD_FIT = 0.4
+_HAZE = 0.08  # alpha this near to 0 or 1 is the network's doubt, and no translucency
+
+
+class _View(NamedTuple):
+    """How MDTN is shown the reference."""
+
+    share: float  # of its height, from the top
+    mirrored: bool
+
+
+class Colorist:
+    """Colours any number of sketches like one reference. Safe to use from several threads."""
+
+    def __init__(self, reference: Rgba, mdsg: Model, mdtn: Model) -> None:
+        figure = cut_out(reference)
+        if not figure[..., 3].any():
+            raise SpritewrightError("The reference is wholly transparent: give a coloured picture.")
+        shape = figure[..., 3] > figure[..., 3].max() // 8
+        self._mdsg, self._mdtn, self._is_scene = mdsg, mdtn, bool(shape.all())
+        backdrop = backdrop_color(reference)
+        self._backdrop = "white" if backdrop is None else tuple(backdrop.tolist())
+        # Not a method's cache: that cycle would keep each call's planes until a full collection.
+        planes = partial(_reference_planes, Image.fromarray(figure).convert("RGBa"), shape, mdsg)
+        self._planes = lru_cache(maxsize=8)(planes)
+
+    def paint(self, sketch: Rgba, transparent: bool) -> Rgba:
+        """A picture of the sketch's size: the figure alone, or on the reference's backdrop."""
+        filled = has_fills(sketch)
+        ink = draw_lines(sketch, _BLOCKED_IN, self._mdsg) if filled else read_ink(sketch)
+        size, outline = (ink.shape[1], ink.shape[0]), closed(ink, self._is_scene)
+        picture = (
+            self._painted(outline) if outline.any() else Image.new("RGBA", outline.shape[::-1])
+        )
+        picture = picture.crop((RIM, RIM, size[0] + RIM, size[1] + RIM))
+        if not transparent:
+            picture = Image.alpha_composite(Image.new("RGBA", size, self._backdrop), picture)
+        return np.array(picture)
+
+    def _painted(self, ink: Ink) -> Image.Image:
+        canvas, lines = Canvas.around(ink > min(FAINTEST_LINE, ink.max() - 1)), Image.fromarray(ink)
+        laid = canvas.lay(lines)
+        planes = self._run(_planes_of(laid), self._best_view(laid))[:4]
+        alpha = ((planes[3] - _HAZE) / (1 - 2 * _HAZE)).clip(0, 1)
+        planes = np.concatenate([planes[:3] * (alpha / np.maximum(planes[3], 1e-3)), alpha[None]])
+        if canvas.zoom < 1:
+            return enlarged(planes, laid, lines, canvas).convert("RGBA")
+        pixels = (np.moveaxis(planes, 0, 2) * 255 + 0.5).clip(0, 255).astype(np.uint8)
+        painted = Image.frombytes("RGBa", laid.size, pixels.tobytes())
+        return canvas.lift(painted, lines.size).convert("RGBA")
+
+    def _best_view(self, lines: Image.Image) -> _View:
+        """Tried at the smallest size. Only a sketch that fits poorly is tried as a portrait."""
+        if self._mdtn.manifest.output != "planes and fit":
+            return _View(1, False)
+        small = _planes_of(lines.resize((SMALLEST, SMALLEST), Image.Resampling.HAMMING))
+        fits: dict[_View, float] = {}
+        for share, mirrored in product(_SHARES, (False, True)):
+            if len(fits) == 2 and max(fits.values()) > _GOOD_FIT:
+                break
+            fit = np.average(self._run(small, _View(share, mirrored))[4], weights=small[0] + 1e-6)
+            # Any view but the plain one must fit clearly better, so that a tie is no toss-up.
+            fits[_View(share, mirrored)] = float(fit) * (1 - 0.03 * mirrored - 0.1 * (share < 1))
+        return max(fits, key=fits.__getitem__)
+
+    def _run(self, sketch: Floats, view: _View) -> Floats:
+        reference = self._planes(sketch.shape[1], view.share)[..., :: -1 if view.mirrored else 1]
+        result: Floats = self._mdtn.run(np.concatenate([sketch, reference])[None])[0]
+        return result
+
+
+def _reference_planes(
+    figure: Image.Image, shape: Mask, mdsg: Model, side: int, share: float
+) -> Floats:
+    rows = np.flatnonzero(shape.any(1))
+    bottom = rows[0] + 1 + round(share * np.ptp(rows))
+    top = figure.crop((0, 0, figure.width, bottom))
+    pixels = np.asarray(Canvas.around(shape[:bottom], side).lay(top))
+    return reference_planes(pixels, trace(pixels, 1, mdsg))
+
+
+def _planes_of(lines: Image.Image) -> Floats:
+    """Bolder if need be: shrinking thins a line until regions would leak through it."""
+    ink = np.asarray(lines)
+    usual = np.quantile(ink[ink > 8], 0.8) if ink.max() > 8 else 255
+    return sketch_planes((ink * max(1, 230 / usual)).clip(0, 255).astype(np.uint8))
