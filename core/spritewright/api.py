@@ -12,11 +12,9 @@ from PIL import Image
 from spritewright.errors import OptionError, SpritewrightError
 from spritewright.formats.animated import read_animation
 from spritewright.formats.picture import color_table, colors_in, to_image, to_indexed
-from spritewright.formats.read import is_svg
-from spritewright.inputs import FilePath, Picture, to_still
+from spritewright.inputs import FilePath, Picture, to_still_or_svg
 from spritewright.options import Options, PixelizeOptions
-from spritewright.pixelizer import Drawn, Pixelizer
-from spritewright.pixelizer.stillness import Stillness
+from spritewright.pixelizer import Animator, Pixelizer
 
 Keywords = ParamSpec("Keywords")
 Declared = TypeVar("Declared", bound=Options)
@@ -63,8 +61,7 @@ def pixelize(image: Picture, options: PixelizeOptions) -> Image.Image:
     """
     if options.sequence:
         raise OptionError("Option sequence has no effect on one picture: call pixelize_frames.")
-    pixelizer = Pixelizer(options)
-    art = pixelizer.complete(_draw(pixelizer, image, "give its path to pixelize_frames"))
+    art = Pixelizer(options).still(to_still_or_svg(image, "give its path to pixelize_frames"))
     return to_image(art.pixels, art.palette)
 
 
@@ -104,21 +101,12 @@ def _pixelize_file(path: Path, options: PixelizeOptions) -> list[Image.Image]:
 
 
 def _pixelize_together(frames: Iterable[Picture], options: PixelizeOptions) -> list[Image.Image]:
-    pixelizer, stillness = Pixelizer(options), Stillness()
-    with pixelizer.following():
-        drawn = [_draw(pixelizer, frame, "give its path alone, not in a list") for frame in frames]
+    animator, cure = Animator(Pixelizer(options)), "give its path alone, not in a list"
+    drawn = [animator.draw(to_still_or_svg(frame, cure)) for frame in frames]
     if not drawn:
         return []
-    palette = pixelizer.fit(drawn)
-    finished = [pixelizer.finish(frame, palette, stillness).pixels for frame in drawn]
+    arts = list(animator.complete(drawn)[0])
+    finished = [art.pixels for art in arts]
     # One table for all, as Pillow saves an APNG with the first frame's.
-    entries = color_table(colors_in(np.vstack(finished)), palette.colors if palette else None)
+    entries = color_table(colors_in(np.vstack(finished)), arts[0].palette)
     return [Image.fromarray(f) if entries is None else to_indexed(f, entries) for f in finished]
-
-
-def _draw(pixelizer: Pixelizer, picture: Picture, cure: str) -> Drawn:
-    if isinstance(picture, str | os.PathLike) and is_svg(Path(picture)):
-        from spritewright.formats.svg import read_svg
-
-        return pixelizer.draw_svg(read_svg(Path(picture)))
-    return pixelizer.draw(to_still(picture, cure))

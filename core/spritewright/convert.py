@@ -9,7 +9,7 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from fractions import Fraction
-from itertools import chain, repeat
+from itertools import chain
 from pathlib import Path
 
 from spritewright.arrays import Rgba
@@ -23,10 +23,9 @@ from spritewright.formats.kinds import (
     VIDEO_OUTPUTS,
     VIDEO_SUFFIXES,
 )
-from spritewright.formats.read import is_svg, read_image
+from spritewright.formats.read import is_svg, read_image, read_image_or_svg
 from spritewright.formats.write import write_animation, write_image
-from spritewright.pixelizer import Drawn, PixelArt, Pixelizer
-from spritewright.pixelizer.stillness import Stillness
+from spritewright.pixelizer import Animator, Drawn, PixelArt, Pixelizer
 from spritewright.progress import Progress, part, quiet
 
 
@@ -49,7 +48,7 @@ def pixelize_file(
     with blaming(source):
         animation = read_animation(source)
         if animation is None:
-            art = pixelizer.complete(draw_still(source, pixelizer, progress))
+            art = pixelizer.still(read_image_or_svg(source), progress)
             write_image(output, art.pixels, art.palette)
             return
         arts, next_time = animate_timed(animation, pixelizer, progress)
@@ -112,30 +111,22 @@ def draw_samples(source: Path, pixelizer: Pixelizer) -> Iterator[Drawn]:
     """What a shared palette is fitted on: a still, or frames with all of an animation's colours."""
     with blaming(source):
         if (animation := read_animation(source)) is None:
-            yield draw_still(source, pixelizer)
+            yield pixelizer.draw(read_image_or_svg(source))
         else:
             frames = (frame.pixels for frame in animation)
-            yield from filter(None, pixelizer.sample(frames, len(animation)))
+            yield from filter(None, Animator(pixelizer).sample(frames, len(animation)))
 
 
 def _suited_to(output: Path, pixelizer: Pixelizer) -> Pixelizer:
     if output.suffix.lower() in SUBSAMPLED_OUTPUTS and pixelizer.options.scale == 1:
         # Each 2x2 pixels share a hue there, so smaller cells would run into each other.
-        return Pixelizer(pixelizer.options.updated({"scale": 2}))
+        return pixelizer.updated({"scale": 2})
     # A GIF has no translucency, and the alpha stage removes it better than a threshold does.
     if output.suffix.lower() != ".gif" or pixelizer.options.alpha == "hard":
         return pixelizer
     if pixelizer.options.alpha == "soft":
         raise OptionError(f"{output}: a GIF cannot hold soft alpha; write .png or .webp")
-    return Pixelizer(pixelizer.options.updated({"alpha": "hard"}))
-
-
-def draw_still(source: Path, pixelizer: Pixelizer, progress: Progress = quiet) -> Drawn:
-    if is_svg(source):
-        from spritewright.formats.svg import read_svg
-
-        return pixelizer.draw_svg(read_svg(source), progress)
-    return pixelizer.draw(read_image(source), progress)
+    return pixelizer.updated({"alpha": "hard"})
 
 
 def animate_stills(
@@ -144,11 +135,11 @@ def animate_stills(
     """Every source has been read once, and found sound, before the first frame comes out."""
     if not all(map(is_svg, sources)):
         return pixelizer.animate(lambda: _read_stills(sources), len(sources), progress)
-    drawn = []
+    animator, drawn = Animator(pixelizer), []
     for index, source in enumerate(sources):
-        drawn.append(draw_still(source, pixelizer, part(progress, index, len(sources))))
+        drawn.append(animator.draw(read_image_or_svg(source), part(progress, index, len(sources))))
         _check_canvas(source, drawn[-1].size, drawn[0].size)
-    return map(pixelizer.finish, drawn, repeat(pixelizer.fit(drawn)), repeat(Stillness()))
+    return animator.complete(drawn)[0]
 
 
 def _read_stills(sources: Sequence[Path]) -> Iterator[Rgba]:

@@ -2,7 +2,7 @@
 
 import os
 from pathlib import Path
-from typing import Any, TypeAlias
+from typing import TYPE_CHECKING, Any, TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
@@ -13,7 +13,10 @@ from spritewright.errors import SpritewrightError
 from spritewright.formats.animated import read_animation
 from spritewright.formats.failures import FileError, reading
 from spritewright.formats.limits import check_size
-from spritewright.formats.read import read_image, to_rgba
+from spritewright.formats.read import read_image, read_image_or_svg, to_rgba
+
+if TYPE_CHECKING:
+    from spritewright.formats.svg import Svg
 
 FilePath: TypeAlias = str | os.PathLike[str]
 Picture: TypeAlias = FilePath | Image.Image | NDArray[Any]
@@ -22,13 +25,20 @@ Picture: TypeAlias = FilePath | Image.Image | NDArray[Any]
 _EACH_FRAME = "pass each frame by itself, or give the file to the spritewright command"
 
 
-def to_still(picture: Picture, cure: str = _EACH_FRAME) -> Rgba:
+def to_still(picture: Picture) -> Rgba:
     """As `to_pixels`, but refuses an animated file, all of whose later frames would be lost.
 
     A Pillow image stands for the frame that it is at, which is how Pillow steps through a file.
     """
-    if isinstance(picture, str | os.PathLike) and (animation := read_animation(Path(picture))):
-        raise FileError(Path(picture), f"this is an animation of {len(animation)} frames; {cure}")
+    _refuse_animation(picture, _EACH_FRAME)
+    return to_pixels(picture)
+
+
+def to_still_or_svg(picture: Picture, cure: str) -> "Rgba | Svg":
+    """As `to_still`, but an SVG is left to be drawn at whatever size is needed."""
+    _refuse_animation(picture, cure)
+    if isinstance(picture, str | os.PathLike):
+        return read_image_or_svg(Path(picture))
     return to_pixels(picture)
 
 
@@ -60,6 +70,11 @@ def from_array(array: NDArray[Any]) -> Rgba:
     if channels == 4:
         return np.ascontiguousarray(levels)
     return to_rgba(Image.fromarray(levels[..., 0] if channels == 1 else levels))
+
+
+def _refuse_animation(picture: Picture, cure: str) -> None:
+    if isinstance(picture, str | os.PathLike) and (animation := read_animation(Path(picture))):
+        raise FileError(Path(picture), f"this is an animation of {len(animation)} frames; {cure}")
 
 
 def _in_8_bits(array: NDArray[Any]) -> NDArray[np.uint8]:

@@ -2,6 +2,7 @@
 
 from contextlib import suppress
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from spritewright.arrays import Rgba
 from spritewright.errors import SpritewrightError
@@ -12,7 +13,17 @@ from spritewright.formats.notices import warn
 from spritewright.formats.spare_bits import read_bmp, read_tga
 from spritewright.formats.srgb import to_rgba
 
-__all__ = ["is_large_bitmap", "is_small_still", "is_svg", "read_image", "to_rgba"]
+if TYPE_CHECKING:
+    from spritewright.formats.svg import Svg
+
+__all__ = [
+    "is_large_bitmap",
+    "is_small_still",
+    "is_svg",
+    "read_image",
+    "read_image_or_svg",
+    "to_rgba",
+]
 
 _SMALL_PIXELS = 2048 * 2048
 
@@ -37,6 +48,15 @@ def read_image(path: Path) -> Rgba:
                 return read_svg(path).draw()
             case Kind.VIDEO:
                 raise SpritewrightError("this is a video, and a still picture is needed here")
+
+
+def read_image_or_svg(path: Path) -> "Rgba | Svg":
+    """As `read_image`, but an SVG is left to be drawn at whatever size is needed."""
+    if not is_svg(path):
+        return read_image(path)
+    from spritewright.formats.svg import read_svg
+
+    return read_svg(path)
 
 
 def _read_bitmap(path: Path) -> Rgba:

@@ -27,7 +27,7 @@ _EMBEDDED = re.compile(r"\s*(data:[\w/+;=. -]*,|#[^/\\]*$|$)")
 
 
 @dataclass(frozen=True)
-class Drawing:
+class Svg:
     """A parsed SVG."""
 
     path: Path
@@ -56,7 +56,7 @@ class Drawing:
             return pixels
 
 
-def read_svg(path: Path) -> Drawing:
+def read_svg(path: Path) -> Svg:
     with reading(path):
         root = _parse(path)
         box = [float(number) for number in root.get("viewBox", "").replace(",", " ").split()]
@@ -66,7 +66,7 @@ def read_svg(path: Path) -> Drawing:
             root.set("viewBox", f"0 0 {width} {height}")
         if not box or math.isclose(width / height, box[2] / box[3], rel_tol=0.01):
             root.set("preserveAspectRatio", "none")  # Rounding to whole pixels must leave no gap.
-        return Drawing(path, (max(1, round(width)), max(1, round(height))), root, _cut_links(root))
+        return Svg(path, (max(1, round(width)), max(1, round(height))), root, _cut_links(root))
 
 
 def _fonts(root: Element) -> dict[str, Any]:

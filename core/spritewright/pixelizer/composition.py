@@ -4,51 +4,28 @@ They can be called apart. A preview keeps a `Drawn` and finishes it again under 
 video fits a palette on sampled frames and then streams; a project fits one on many pictures.
 """
 
-from collections import deque
-from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
-from contextlib import contextmanager
-from dataclasses import dataclass, replace
-from typing import TYPE_CHECKING, Any
-
-import numpy as np
+from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping
+from dataclasses import dataclass
 
 from spritewright.arrays import Colors, Rgba
-from spritewright.grid.axes import Grid
-from spritewright.grid.layout import Layout, lay_out
-from spritewright.grid.tiles import TILE, in_threads
-from spritewright.models.runtime import Model, load_model
+from spritewright.grid.layout import lay_out
 from spritewright.options import PixelizeOptions
 from spritewright.palette.mapping import Palette
-from spritewright.palette.scout import Scout
-from spritewright.pixelizer.cells import Cells, draw_frame
+from spritewright.pixelizer.animator import Animator
+from spritewright.pixelizer.drawing import (
+    AnimationState,
+    Draw,
+    Drawn,
+    Source,
+    draw_picture,
+    drawing_key,
+)
 from spritewright.pixelizer.finish import finish_cells
-from spritewright.pixelizer.network import Recent
 from spritewright.pixelizer.palette_choice import choose_palette
 from spritewright.pixelizer.references import given_colors, resolve_like
 from spritewright.pixelizer.scale import enlarge, margin_pixels
 from spritewright.pixelizer.stillness import Stillness
-from spritewright.progress import Progress, part, quiet
-
-if TYPE_CHECKING:
-    from spritewright.formats.svg import Drawing as Svg
-
-SAMPLED_FRAMES = 48
-"""A palette is fitted on this many evenly spaced frames, and on each other with a new colour."""
-
-_HELD_CELLS = 2**23
-"""Of those others' drawings, so many are kept for the second pass: some 75 MB."""
-_SVG_PIXELS = 2**24
-_FEW_CELLS = 32 * 32
-"""A sheet's frames get a thread each from this size, below which Python takes most of their time,
-up to that of a tile, beyond which their tiles do."""
-
-
-@dataclass(frozen=True, eq=False)
-class Drawn:
-    """What the network made of a picture of `size` (width, height): each frame of its sheet."""
-
-    size: tuple[int, int]
-    frames: tuple[Cells, ...]
+from spritewright.progress import Progress, quiet
 
 
 @dataclass(frozen=True, eq=False)
@@ -61,47 +38,28 @@ class PixelArt:
 
 
 class Pixelizer:
-    """One set of options, with the files that they name already read. Threads may share it."""
+    """One set of options, with the files that they name already read. Threads may share it.
 
-    def __init__(self, options: PixelizeOptions) -> None:
+    Another `draw` can prepare each picture first, or look its drawing up.
+    """
+
+    def __init__(self, options: PixelizeOptions, draw: Draw = draw_picture) -> None:
         self.options = resolve_like(options)
-        self._given = given_colors(self.options)
-        self._recent: Recent | None = None
+        self._given, self._draw = given_colors(self.options), draw
 
-    @contextmanager
-    def following(self) -> Iterator[None]:
-        """Meanwhile, `draw` keeps its tiles, and spares the network those that do not change."""
-        self._recent = {}
-        try:
-            yield
-        finally:
-            self._recent = None
-
-    def layout(self, width: int, height: int) -> Layout:
-        return lay_out(width, height, self.options)
+    def updated(self, values: Mapping[str, object]) -> "Pixelizer":
+        """One that draws in the same way, with some options changed."""
+        return Pixelizer(self.options.updated(values), self._draw)
 
     def drawing_key(self, width: int, height: int) -> Hashable:
         """Pixelizers with equal keys draw a picture alike, and can finish each other's `Drawn`."""
-        return self.layout(width, height).grids, self.options.model, self.options.device
+        return drawing_key(width, height, self.options)
 
-    def draw(self, image: Rgba, progress: Progress = quiet) -> Drawn:
-        height, width = image.shape[:2]
-        layout = self.layout(width, height)
-        parts = [image[row.pixels, column.pixels] for column, row in layout.frames]
-        return Drawn((width, height), self._draw_frames(parts, layout.grids, progress))
-
-    def draw_svg(self, svg: "Svg", progress: Progress = quiet) -> Drawn:
-        """`cell` counts in the SVG's own pixels; for a `size`, it is drawn as large as needed."""
-        layout = self.layout(*svg.size)
-        if self.options.size is None:
-            return self.draw(svg.draw(), progress)
-        grid, across, down = layout.grids[0], len(layout.columns), len(layout.rows)
-        width, height = grid.x.cells * across, grid.y.cells * down
-        step = next((step for step in (8, 4) if width * height * step**2 <= _SVG_PIXELS), 2)
-        rows = np.vsplit(svg.draw((width * step, height * step)), down)
-        parts = [frame for row in rows for frame in np.hsplit(row, across)]
-        grid = Grid(replace(grid.x, step=step), replace(grid.y, step=step))
-        return Drawn(svg.size, self._draw_frames(parts, [grid] * len(parts), progress))
+    def draw(
+        self, image: Source, progress: Progress = quiet, state: AnimationState | None = None
+    ) -> Drawn:
+        """Runs the network. An `Animator` gives the `state`."""
+        return self._draw(image, self.options, progress, state)
 
     def fit(self, pictures: Iterable[Drawn]) -> Palette | None:
         """One palette for all of `pictures`, which may be a stream. None under `colors="all"`."""
@@ -111,8 +69,8 @@ class Pixelizer:
     def finish(
         self, drawn: Drawn, palette: Palette | None, stillness: Stillness | None = None
     ) -> PixelArt:
-        """Alpha, palette, dither, outline and scale. An animation's frames share a `stillness`."""
-        layout = self.layout(*drawn.size)
+        """Alpha, palette, dither, outline and scale. An `Animator` gives the `stillness`."""
+        layout = lay_out(*drawn.size, self.options)
         if stillness is not None:
             stillness.begin_frame(drawn.size)
         cells = finish_cells(drawn.frames, layout, self.options, palette, stillness)
@@ -127,89 +85,11 @@ class Pixelizer:
         """Finishes a picture in a palette fitted on it alone."""
         return self.finish(drawn, self.fit([drawn]))
 
-    def still(self, image: Rgba, progress: Progress = quiet) -> PixelArt:
+    def still(self, image: Source, progress: Progress = quiet) -> PixelArt:
         return self.complete(self.draw(image, progress))
 
-    def sample(
-        self,
-        frames: Iterable[Any],
-        count: int,
-        progress: Progress = quiet,
-        read: Callable[[Any], Rgba] = np.asarray,
-    ) -> Iterator[Drawn | None]:
-        """For each of `count` frames, its drawing if their palette needs it, and otherwise None.
-
-        A frame is whatever `draw` takes, and `read` gives its pixels.
-        """
-        picked, scout = _evenly_spaced(count), Scout()
-        is_scouting = count > SAMPLED_FRAMES and self.options.colors != "all"
-        for index, frame in enumerate(frames):
-            share = part(progress, index, count) if index < count else quiet
-            is_needed = index in picked or not is_scouting
-            if is_scouting:
-                image = read(frame)
-                grid = self.layout(image.shape[1], image.shape[0]).grids[0]
-                is_needed = scout.admit(image, max(1, grid.x.step * grid.y.step), is_needed)
-            yield self.draw(frame, share) if is_needed else None
-            share(1)
-
     def animate(
-        self,
-        decode: Callable[[], Iterable[Any]],
-        count: int,
-        progress: Progress = quiet,
-        read: Callable[[Any], Rgba] = np.asarray,
+        self, decode: Callable[[], Iterable[Source]], count: int, progress: Progress = quiet
     ) -> Iterator[PixelArt]:
-        """Streams the frames of an animation, on one grid and in one palette.
-
-        `decode` gives its `count` frames from the start, as `sample` takes them. It may be called
-        a second time if there are more than `SAMPLED_FRAMES`. Memory does not grow with `count`.
-        """
-        picked, held = _evenly_spaced(count), dict[int, Drawn]()
-        first_pass = len(picked) / max(1, len(picked) + count)
-        is_all_held = True
-
-        def drawings() -> Iterator[Drawn]:
-            nonlocal is_all_held
-            room = _HELD_CELLS
-            samples = self.sample(decode(), count, lambda done: progress(done * first_pass), read)
-            for index, drawn in enumerate(samples):
-                if drawn is not None:
-                    if index not in picked:
-                        room -= sum(cells.peak_alpha.size for cells in drawn.frames)
-                    if index in picked or room >= 0:
-                        held[index] = drawn
-                    yield drawn
-                is_all_held &= index in held
-
-        with self.following():
-            stream = drawings()
-            palette, stillness = self.fit(stream), Stillness()
-            deque(stream, maxlen=0)  # To keep every colour, `fit` reads none.
-            frames: Iterable[Any] = [None] * len(held) if is_all_held else decode()
-            for index, frame in enumerate(frames):
-                art = self.finish(held.pop(index, None) or self.draw(frame), palette, stillness)
-                progress(min(1, (len(picked) + index + 1) / max(1, len(picked) + count)))
-                yield art
-
-    def _draw_frames(
-        self, parts: Sequence[Rgba], grids: Sequence[Grid], progress: Progress
-    ) -> tuple[Cells, ...]:
-        model = self._model()
-
-        def draw(index: int, progress: Progress = quiet) -> Cells:
-            return draw_frame(parts[index], grids[index], model, progress, self._recent)
-
-        frames = range(len(parts))
-        if len(frames) > 1 and _FEW_CELLS <= grids[0].x.cells * grids[0].y.cells <= TILE**2:
-            return tuple(in_threads(draw, frames, progress))
-        return tuple(draw(index, part(progress, index, len(frames))) for index in frames)
-
-    def _model(self) -> Model | None:
-        if self.options.cell == 1:
-            return None
-        return load_model("pixelize", self.options.model_folder, self.options.device)
-
-
-def _evenly_spaced(count: int) -> set[int]:
-    return {round(place) for place in np.linspace(0, count - 1, min(count, SAMPLED_FRAMES))}
+        """Streams the frames of an animation: see `Animator.stream`."""
+        return Animator(self).stream(decode, count, progress)

@@ -2,14 +2,22 @@
 
 import hashlib
 from collections.abc import Hashable
+from dataclasses import dataclass
 from pathlib import Path
 
 from spritewright.arrays import Rgba
 from spritewright.formats.read import read_image
 from spritewright.options import PixelizeOptions
-from spritewright.pixelizer import Drawn, Pixelizer
+from spritewright.pixelizer.drawing import (
+    AnimationState,
+    Drawn,
+    Source,
+    draw_picture,
+    drawing_key,
+    pixels_of,
+)
 from spritewright.pixelizer.references import file_digest
-from spritewright.progress import Progress, quiet
+from spritewright.progress import Progress
 
 _MOST_CELLS = 2**25  # some 300 MB
 
@@ -25,46 +33,59 @@ class _Drawings:
         self._sizes: dict[Hashable, tuple[int, int]] = {}  # so that a file need not be decoded
         self._cells = 0
 
-    def find(self, digest: Hashable, pixelizer: Pixelizer) -> Drawn | None:
+    def find(self, digest: Hashable, options: PixelizeOptions) -> Drawn | None:
         size = self._sizes.get(digest)
-        return self._kept.get((digest, pixelizer.drawing_key(*size))) if size else None
+        return self._kept.get((digest, drawing_key(*size, options))) if size else None
 
-    def keep(self, digest: Hashable, pixelizer: Pixelizer, drawn: Drawn) -> None:
-        key = digest, pixelizer.drawing_key(*drawn.size)
+    def keep(self, digest: Hashable, options: PixelizeOptions, drawn: Drawn) -> None:
+        key = digest, drawing_key(*drawn.size, options)
         if self._kept.pop(key, None) is None:
-            self._cells += _count_cells(drawn)
+            self._cells += drawn.cell_count
         self._kept[key], self._sizes[digest] = drawn, drawn.size
         while len(self._kept) > 1 and self._cells > _MOST_CELLS:
-            self._cells -= _count_cells(self._kept.pop(next(iter(self._kept))))
+            self._cells -= self._kept.pop(next(iter(self._kept))).cell_count
 
 
 DRAWINGS = _Drawings()
 
 
-class Recalling(Pixelizer):
-    """Draws a picture, or a file, only if it is not kept. `drawings` counts those it drew."""
+@dataclass(frozen=True)
+class FrameFile:
+    """A rendered frame, which need not be decoded if its drawing is kept."""
 
-    def __init__(self, options: PixelizeOptions, remember: bool = False) -> None:
-        super().__init__(options)
-        self.drawings, self._remember = 0, remember
+    path: Path
 
-    def draw(self, image: Rgba | Path, progress: Progress = quiet) -> Drawn:
-        digest = _digest(image)
-        if drawn := DRAWINGS.find(digest, self):
+    def read(self) -> Rgba:
+        return read_image(self.path)
+
+
+@dataclass
+class CachedDraw:
+    """A `Draw` that looks in `DRAWINGS` first, and with `remember` adds to them."""
+
+    remember: bool
+    misses: int = 0
+
+    def __call__(
+        self,
+        source: Source,
+        options: PixelizeOptions,
+        progress: Progress,
+        state: AnimationState | None,
+    ) -> Drawn:
+        digest = _digest(source)
+        if drawn := DRAWINGS.find(digest, options):
             progress(1)
         else:
-            drawn = super().draw(read_image(image) if isinstance(image, Path) else image, progress)
-            self.drawings += 1
-        if self._remember:
-            DRAWINGS.keep(digest, self, drawn)
+            drawn = draw_picture(source, options, progress, state)
+            self.misses += 1
+        if self.remember:
+            DRAWINGS.keep(digest, options, drawn)
         return drawn
 
 
-def _digest(image: Rgba | Path) -> Hashable:
-    if isinstance(image, Path):
-        return file_digest(image)
+def _digest(source: Source) -> Hashable:
+    if isinstance(source, FrameFile):
+        return file_digest(source.path)
+    image = pixels_of(source)
     return hashlib.sha1(image.data).digest(), image.shape
-
-
-def _count_cells(drawn: Drawn) -> int:
-    return sum(frame.peak_alpha.size for frame in drawn.frames)

@@ -12,21 +12,21 @@ from spritewright.formats.palettes import write_palette
 from spritewright.options import PixelizeOptions
 from spritewright.options.kinds import MAX_COLORS
 from spritewright.pixelizer import PixelArt, Pixelizer
-from spritewright.worker.drawings import Recalling
+from spritewright.worker.drawings import CachedDraw
 from spritewright.worker.request import Request
 
 
 def pixelize(request: Request) -> None:
     """Replies with one picture for each. Several are the frames of one animation."""
+    cached = CachedDraw(remember=True) if request.fields.get("remember") else None
     with _parsed(request.options) as options:
-        remember = request.fields.get("remember", False)
-        pixelizer = Recalling(options, remember) if remember else Pixelizer(options)
+        pixelizer = Pixelizer(options, cached) if cached else Pixelizer(options)
     for art in _finished(request, pixelizer):
         request.reply(
             art.pixels,
             offset=art.offset,
             palette=None if art.palette is None else art.palette.tolist(),
-            drawings=pixelizer.drawings if isinstance(pixelizer, Recalling) else None,
+            drawings=cached.misses if cached else None,
         )
 
 

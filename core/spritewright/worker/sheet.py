@@ -14,9 +14,7 @@ from spritewright.formats.atomic import replacing, write_atomically
 from spritewright.formats.read import read_image
 from spritewright.formats.write import write_image
 from spritewright.options import PixelizeOptions
-from spritewright.palette.mapping import Palette
-from spritewright.pixelizer import Drawn, Pixelizer
-from spritewright.pixelizer.stillness import Stillness
+from spritewright.pixelizer import Animator, Drawn, PixelArt, Pixelizer
 from spritewright.worker.normals import normal_map
 from spritewright.worker.outputs import Outputs, paths
 from spritewright.worker.request import Request
@@ -25,14 +23,14 @@ from spritewright.worker.request import Request
 def sheet(request: Request) -> None:
     """Writes `outputs`. If a frame reaches its border, it writes nothing and replies `clipped`."""
     fields = request.fields
-    pixelizer = Pixelizer(PixelizeOptions.parse(request.options))
-    drawn = list(_draw_clips(request, pixelizer))
+    options = PixelizeOptions.parse(request.options)
+    animator = Animator(Pixelizer(options))
+    drawn = list(_draw_clips(request, animator))
     if _is_clipped(drawn):
         return request.reply(clipped=True)
-    palette = pixelizer.fit(picture for pictures in drawn for picture in pictures)
+    finished = [list(arts) for arts in animator.complete(*drawn)]
     clips = [
-        _finish_clip(clip, pictures, pixelizer, palette)
-        for clip, pictures in zip(fields["clips"], drawn, strict=True)
+        _to_clip(clip, arts, options) for clip, arts in zip(fields["clips"], finished, strict=True)
     ]
     atlas = grid(clips, pivot=tuple(fields["pivot"]))
     sprites = [sprite for clip in clips for sprite in clip.frames]
@@ -42,7 +40,7 @@ def sheet(request: Request) -> None:
     )
     normals = atlas.paint(_normal_maps(fields, sprites)) if "normals" in files else None
     request.progress(1)  # The last chance to cancel: the files belong together.
-    outputs.write(files["sheet"], write_image, atlas.paint(sprites), palette and palette.colors)
+    outputs.write(files["sheet"], write_image, atlas.paint(sprites), finished[0][0].palette)
     for kind, describe in (("json", aseprite_json), ("godot", sprite_frames)):
         outputs.write(files[kind], write_atomically, describe(atlas, files["sheet"].name).encode())
     if normals is not None:
@@ -50,11 +48,11 @@ def sheet(request: Request) -> None:
     return request.reply(clipped=False, kept=outputs.kept)
 
 
-def _draw_clips(request: Request, pixelizer: Pixelizer) -> Iterator[list[Drawn]]:
+def _draw_clips(request: Request, animator: Animator) -> Iterator[list[Drawn]]:
     clips = request.fields["clips"]
     for done, clip in enumerate(clips):
         request.progress(done / len(clips))
-        yield [pixelizer.draw(read_image(path)) for path in paths(clip["frames"])]
+        yield [animator.draw(read_image(path)) for path in paths(clip["frames"])]
 
 
 def _is_clipped(drawn: Sequence[Sequence[Drawn]]) -> bool:
@@ -66,12 +64,9 @@ def _is_clipped(drawn: Sequence[Sequence[Drawn]]) -> bool:
     return bool(covered[[0, -1]].any() or covered[:, [0, -1]].any())
 
 
-def _finish_clip(
-    clip: dict[str, Any], drawn: Sequence[Drawn], pixelizer: Pixelizer, palette: Palette | None
-) -> Clip:
-    stillness = Stillness()
-    frames = [pixelizer.finish(picture, palette, stillness).pixels for picture in drawn]
-    if pixelizer.options.outline == "outer":
+def _to_clip(clip: dict[str, Any], arts: Sequence[PixelArt], options: PixelizeOptions) -> Clip:
+    frames = [art.pixels for art in arts]
+    if options.outline == "outer":
         frames = [frame[1:-1, 1:-1] for frame in frames]  # The render left room for the line.
     return Clip(clip["name"], frames, [clip["seconds"]] * len(frames), clip["loop"])
 

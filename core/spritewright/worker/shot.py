@@ -4,11 +4,11 @@ from pathlib import Path
 
 from spritewright.errors import OptionError
 from spritewright.formats.palettes import write_palette
-from spritewright.formats.read import read_image
 from spritewright.formats.write import write_image
 from spritewright.options import PixelizeOptions
+from spritewright.pixelizer import Animator, Pixelizer
 from spritewright.progress import part
-from spritewright.worker.drawings import DRAWINGS, Recalling
+from spritewright.worker.drawings import DRAWINGS, CachedDraw, FrameFile
 from spritewright.worker.outputs import Outputs, paths, refuse_overwriting
 from spritewright.worker.request import Request
 
@@ -18,7 +18,7 @@ def frame(request: Request) -> None:
     source, output = Path(request.fields["source"]), Path(request.fields["output"])
     refuse_overwriting([source], [output])
     pixelizer, outputs = _pixelizer(request), Outputs(request)
-    art = pixelizer.complete(pixelizer.draw(source, request.progress))
+    art = pixelizer.still(FrameFile(source), request.progress)
     outputs.write(output, write_image, art.pixels, art.palette)
     request.reply(kept=outputs.kept)
 
@@ -28,7 +28,9 @@ def finish(request: Request) -> None:
     sources = paths(request.fields["sources"])
     targets, outputs = paths(request.fields["outputs"]), Outputs(request)
     refuse_overwriting(sources, targets)
-    arts = _pixelizer(request).animate(lambda: sources, len(sources), request.progress, read_image)
+    arts = _pixelizer(request).animate(
+        lambda: map(FrameFile, sources), len(sources), request.progress
+    )
     for target, art in zip(targets, arts, strict=True):
         outputs.write(target, write_image, art.pixels, art.palette)
     DRAWINGS.clear()
@@ -38,8 +40,9 @@ def finish(request: Request) -> None:
 def palette(request: Request) -> None:
     """Fits one palette on `sources`, saves it as `output`, and replies with its `colors`."""
     sources, pixelizer = paths(request.fields["sources"]), _pixelizer(request)
+    animator = Animator(pixelizer)
     fitted = pixelizer.fit(
-        pixelizer.draw(source, part(request.progress, index, len(sources)))
+        animator.draw(FrameFile(source), part(request.progress, index, len(sources)))
         for index, source in enumerate(sources)
     )
     if fitted is None:
@@ -49,5 +52,6 @@ def palette(request: Request) -> None:
     request.reply(colors=[bytes(color).hex() for color in fitted.colors], kept=outputs.kept)
 
 
-def _pixelizer(request: Request) -> Recalling:
-    return Recalling(PixelizeOptions.parse(request.options), request.fields.get("remember", False))
+def _pixelizer(request: Request) -> Pixelizer:
+    draw = CachedDraw(request.fields.get("remember", False))
+    return Pixelizer(PixelizeOptions.parse(request.options), draw)

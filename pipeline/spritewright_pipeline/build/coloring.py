@@ -3,16 +3,18 @@
 import math
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
 from PIL import Image
 
 from spritewright.arrays import Rgba
 from spritewright.formats.read import read_image
-from spritewright.formats.svg import Drawing
+from spritewright.formats.svg import Svg
+from spritewright.grid.layout import lay_out
 from spritewright.options import PixelizeOptions
-from spritewright.pixelizer import Drawn, Pixelizer
-from spritewright.progress import Progress, quiet
+from spritewright.pixelizer.drawing import AnimationState, Drawn, Source, draw_picture, pixels_of
+from spritewright.progress import Progress
 from spritewright.sketching.public import colorizer
 from spritewright_pipeline.rules.recipe import Coloring
 
@@ -20,34 +22,43 @@ _SVG_FRAME = 512  # pixels: an SVG's frame is coloured at least this large, so t
 _SVG_PIXELS = 2**24
 
 
-class ColoringPixelizer(Pixelizer):
-    def __init__(self, options: PixelizeOptions, coloring: Coloring) -> None:
-        super().__init__(options)
-        self._plain, self._colorize = Pixelizer(options), colorizer(coloring.options)
+class ColoringDraw:
+    """A `Draw` that first colours every picture but the finished ones."""
+
+    def __init__(self, coloring: Coloring) -> None:
+        self._colorize = colorizer(coloring.options)
         self._finished = [read_image(path) for path in coloring.finished]
 
-    def draw(self, image: Rgba, progress: Progress = quiet) -> Drawn:
-        return self._plain.draw(image if self._is_finished(image) else self._paint(image), progress)
+    def __call__(
+        self,
+        source: Source,
+        options: PixelizeOptions,
+        progress: Progress,
+        state: AnimationState | None,
+    ) -> Drawn:
+        return draw_picture(self._colored(source, options), options, progress, state)
 
-    def draw_svg(self, svg: Drawing, progress: Progress = quiet) -> Drawn:
-        if not (self._finished and self._is_finished(svg.draw())):
-            frames = self.options.sheet or (1, 1)
-            svg = _ColoredSvg(**vars(svg), paint=self._paint, frames=frames)
-        return self._plain.draw_svg(svg, progress)
+    def _colored(self, source: Source, options: PixelizeOptions) -> Source:
+        if self._finished and self._is_finished(pixels_of(source)):
+            return source
+        paint = partial(self._paint, options=options)
+        if isinstance(source, Svg):
+            return _ColoredSvg(**vars(source), paint=paint, frames=options.sheet or (1, 1))
+        return paint(pixels_of(source))
 
     def _is_finished(self, image: Rgba) -> bool:
         return any(np.array_equal(image, each) for each in self._finished)
 
-    def _paint(self, sketch: Rgba) -> Rgba:
+    def _paint(self, sketch: Rgba, options: PixelizeOptions) -> Rgba:
         """Each frame of a sheet is a figure of its own."""
         painted = np.zeros_like(sketch)
-        for column, row in self.layout(sketch.shape[1], sketch.shape[0]).frames:
+        for column, row in lay_out(sketch.shape[1], sketch.shape[0], options).frames:
             painted[row.pixels, column.pixels] = self._colorize(sketch[row.pixels, column.pixels])
         return painted
 
 
 @dataclass(frozen=True)
-class _ColoredSvg(Drawing):
+class _ColoredSvg(Svg):
     paint: Callable[[Rgba], Rgba]
     frames: tuple[int, int]
 

@@ -10,10 +10,11 @@ import numpy as np
 
 from spritewright.atlas import Clip, grid
 from spritewright.atlas.packing import MAX_SIDE
-from spritewright.convert import animate_stills, animate_timed, draw_still, pixelize_file
+from spritewright.convert import animate_stills, animate_timed, pixelize_file
 from spritewright.errors import ModelError, SpritewrightError
 from spritewright.formats.animated import read_animation
 from spritewright.formats.failures import FileError, blaming
+from spritewright.formats.read import read_image_or_svg
 from spritewright.formats.write import write_image
 from spritewright.options import PixelizeOptions
 from spritewright.pixelizer import PixelArt, Pixelizer
@@ -64,9 +65,9 @@ def _prepared(options: PixelizeOptions, coloring: Coloring | None, digest: str) 
     """`digest` is in the key, since it changes with the files that the options name."""
     if coloring is None:
         return Pixelizer(options)
-    from spritewright_pipeline.build.coloring import ColoringPixelizer
+    from spritewright_pipeline.build.coloring import ColoringDraw
 
-    return ColoringPixelizer(options, coloring)
+    return Pixelizer(options, ColoringDraw(coloring))
 
 
 def _render(task: RenderTask, pixelizer: Pixelizer) -> Drafts:
@@ -97,7 +98,7 @@ def _finish(task: RenderTask, pixelizer: Pixelizer) -> Finished:
         arts = list(_within_a_sheet(animate_stills(paths, pixelizer), len(paths)))
         seconds = [1 / game.fps] * len(arts)
     else:
-        arts, seconds = [pixelizer.complete(draw_still(paths[0], pixelizer))], []
+        arts, seconds = [pixelizer.still(read_image_or_svg(paths[0]))], []
     name = sprite.name if task.is_member else sprite.name.rpartition("/")[2]
     return Finished(Clip(name, [art.pixels for art in arts], seconds, loop), arts[0].palette)
 

@@ -15,8 +15,7 @@ from spritewright.formats.read import read_image
 from spritewright.formats.write import write_animation
 from spritewright.hosts.bundle import this_installation
 from spritewright.options import PixelizeOptions
-from spritewright.pixelizer import SAMPLED_FRAMES, Pixelizer
-from spritewright.pixelizer import composition as pixelizer_module
+from spritewright.pixelizer import SAMPLED_FRAMES, Animator, Pixelizer, animator
 from spritewright.worker.client import Worker
 
 COUNT, FLASH, RED = 200, 104, (230, 20, 30)
@@ -78,13 +77,13 @@ def test_pixel_art_keeps_a_lone_pixel_that_differs_by_one_level():
 
 
 def test_only_frames_with_something_new_are_drawn_for_the_palette():
-    drawn = list(Pixelizer(PixelizeOptions()).sample(flashing(), COUNT))
+    drawn = list(Animator(Pixelizer(PixelizeOptions())).sample(flashing(), COUNT))
     assert drawn[FLASH] is not None
     assert sum(picture is not None for picture in drawn) == SAMPLED_FRAMES + 1
 
 
 def test_a_drawing_that_there_is_no_room_to_hold_still_counts(monkeypatch):
-    monkeypatch.setattr(pixelizer_module, "_HELD_CELLS", 0)
+    monkeypatch.setattr(animator, "_HELD_CELLS", 0)
     assert tuple(ball_in_flash(flashing)) == RED
 
 

@@ -1,0 +1,99 @@
+"""Composes an animation: its frames are drawn in turn, share one palette, and hold still."""
+
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from itertools import chain
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from spritewright.grid.layout import lay_out
+from spritewright.palette.mapping import Palette
+from spritewright.palette.scout import Scout
+from spritewright.pixelizer.drawing import AnimationState, Drawn, Source, pixels_of
+from spritewright.pixelizer.stillness import Stillness
+from spritewright.progress import Progress, part, quiet
+
+if TYPE_CHECKING:
+    from spritewright.pixelizer.composition import PixelArt, Pixelizer
+
+SAMPLED_FRAMES = 48
+"""A palette is fitted on this many evenly spaced frames, and on each other with a new colour."""
+
+_HELD_CELLS = 2**23
+"""Of those others' drawings, so many are kept for the second pass: some 75 MB."""
+
+
+class Animator:
+    """Serves one animation, in one thread. Every frame of it goes through `draw`."""
+
+    def __init__(self, pixelizer: "Pixelizer") -> None:
+        self._pixelizer, self._state = pixelizer, AnimationState()
+
+    def draw(self, frame: Source, progress: Progress = quiet) -> Drawn:
+        return self._pixelizer.draw(frame, progress, self._state)
+
+    def complete(self, *clips: Sequence[Drawn]) -> list[Iterator["PixelArt"]]:
+        """Finishes each clip, in one palette that is fitted on every frame of them all."""
+        palette = self._pixelizer.fit(chain(*clips))
+        return [self._steadied(clip, palette) for clip in clips]
+
+    def stream(
+        self, decode: Callable[[], Iterable[Source]], count: int, progress: Progress = quiet
+    ) -> Iterator["PixelArt"]:
+        """Draws and finishes the frames, in memory that does not grow with their `count`.
+
+        `decode` gives them from the start. It may be called a second time if there are more than
+        `SAMPLED_FRAMES`.
+        """
+        picked, held = _evenly_spaced(count), dict[int, Drawn]()
+        steps, is_all_held = max(1, len(picked) + count), True
+
+        def first_pass() -> Iterator[Drawn]:
+            nonlocal is_all_held
+            room, share = _HELD_CELLS, len(picked) / steps
+            samples = self.sample(decode(), count, lambda done: progress(done * share))
+            for index, drawn in enumerate(samples):
+                if drawn is not None:
+                    if index not in picked:
+                        room -= drawn.cell_count
+                    if index in picked or room >= 0:
+                        held[index] = drawn
+                    yield drawn
+                is_all_held &= index in held
+
+        def second_pass() -> Iterator[Drawn]:
+            if is_all_held:
+                return map(held.pop, range(len(held)))
+            return (held.pop(n, None) or self.draw(frame) for n, frame in enumerate(decode()))
+
+        samples = first_pass()
+        palette = self._pixelizer.fit(samples)
+        deque(samples, maxlen=0)  # To keep every colour, `fit` reads none.
+        for done, art in enumerate(self._steadied(second_pass(), palette), start=1):
+            progress(min(1, (len(picked) + done) / steps))
+            yield art
+
+    def sample(
+        self, frames: Iterable[Source], count: int, progress: Progress = quiet
+    ) -> Iterator[Drawn | None]:
+        """For each of `count` frames, its drawing if their palette needs it, and otherwise None."""
+        options, picked, scout = self._pixelizer.options, _evenly_spaced(count), Scout()
+        is_choosing = count > SAMPLED_FRAMES and options.colors != "all"
+        for index, frame in enumerate(frames):
+            share = part(progress, index, count) if index < count else quiet
+            is_needed = index in picked or not is_choosing
+            if is_choosing:
+                image = pixels_of(frame)
+                grid = lay_out(image.shape[1], image.shape[0], options).grids[0]
+                is_needed = scout.admit(image, max(1, grid.x.step * grid.y.step), is_needed)
+            yield self.draw(frame, share) if is_needed else None
+            share(1)
+
+    def _steadied(self, clip: Iterable[Drawn], palette: Palette | None) -> Iterator["PixelArt"]:
+        stillness = Stillness()
+        return (self._pixelizer.finish(drawn, palette, stillness) for drawn in clip)
+
+
+def _evenly_spaced(count: int) -> set[int]:
+    return {round(place) for place in np.linspace(0, count - 1, min(count, SAMPLED_FRAMES))}

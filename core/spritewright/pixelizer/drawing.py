@@ -1,0 +1,114 @@
+"""Draws a picture: lays out its cells, and runs the network on each frame of its sheet."""
+
+from collections.abc import Callable, Hashable, Sequence
+from dataclasses import dataclass, field, replace
+from typing import TYPE_CHECKING, Protocol, TypeAlias, runtime_checkable
+
+import numpy as np
+
+from spritewright.arrays import Rgba
+from spritewright.grid.axes import Grid
+from spritewright.grid.layout import lay_out
+from spritewright.grid.tiles import TILE, in_threads
+from spritewright.models.runtime import load_model
+from spritewright.options import PixelizeOptions
+from spritewright.pixelizer.cells import Cells, draw_frame
+from spritewright.pixelizer.network import Recent
+from spritewright.progress import Progress, part, quiet
+
+if TYPE_CHECKING:
+    from spritewright.formats.svg import Svg
+
+_SVG_PIXELS = 2**24
+_FEW_CELLS = 32 * 32
+"""A sheet's frames get a thread each from this size, below which Python takes most of their time,
+up to that of a tile, beyond which their tiles do."""
+
+
+@runtime_checkable
+class Unread(Protocol):
+    """A picture that is decoded only if its pixels are needed."""
+
+    def read(self) -> Rgba: ...
+
+
+Source: TypeAlias = "Rgba | Unread | Svg"
+
+
+@dataclass(frozen=True, eq=False)
+class Drawn:
+    """What the network made of a picture of `size` (width, height): each frame of its sheet."""
+
+    size: tuple[int, int]
+    frames: tuple[Cells, ...]
+
+    @property
+    def cell_count(self) -> int:
+        return sum(cells.peak_alpha.size for cells in self.frames)
+
+
+@dataclass(eq=False)
+class AnimationState:
+    """What the frames of one animation share while they are drawn."""
+
+    tiles: Recent = field(default_factory=dict)
+
+
+Draw: TypeAlias = Callable[[Source, PixelizeOptions, Progress, AnimationState | None], Drawn]
+"""`draw_picture`, or a function that wraps it. A picture that stands alone has no state."""
+
+
+def draw_picture(
+    source: Source, options: PixelizeOptions, progress: Progress, state: AnimationState | None
+) -> Drawn:
+    """`cell` counts in an SVG's own pixels; for a `size`, it is drawn as large as needed."""
+    if isinstance(source, np.ndarray | Unread) or options.size is None:
+        image = pixels_of(source)
+        size = image.shape[1], image.shape[0]
+        layout = lay_out(*size, options)
+        parts = [image[row.pixels, column.pixels] for column, row in layout.frames]
+        grids = layout.grids
+    else:
+        size, (parts, grids) = source.size, _svg_frames(source, options)
+    return Drawn(size, _draw_frames(parts, grids, options, progress, state))
+
+
+def drawing_key(width: int, height: int, options: PixelizeOptions) -> Hashable:
+    """All that `draw_picture` takes from the options, for a picture of that size."""
+    return lay_out(width, height, options).grids, options.model, options.device
+
+
+def pixels_of(source: Source) -> Rgba:
+    if isinstance(source, np.ndarray):
+        return source
+    return source.read() if isinstance(source, Unread) else source.draw()
+
+
+def _svg_frames(svg: "Svg", options: PixelizeOptions) -> tuple[list[Rgba], tuple[Grid, ...]]:
+    layout = lay_out(*svg.size, options)
+    grid, across, down = layout.grids[0], len(layout.columns), len(layout.rows)
+    width, height = grid.x.cells * across, grid.y.cells * down
+    step = next((step for step in (8, 4) if width * height * step**2 <= _SVG_PIXELS), 2)
+    rows = np.vsplit(svg.draw((width * step, height * step)), down)
+    parts = [frame for row in rows for frame in np.hsplit(row, across)]
+    return parts, (Grid(replace(grid.x, step=step), replace(grid.y, step=step)),) * len(parts)
+
+
+def _draw_frames(
+    parts: Sequence[Rgba],
+    grids: Sequence[Grid],
+    options: PixelizeOptions,
+    progress: Progress,
+    state: AnimationState | None,
+) -> tuple[Cells, ...]:
+    model, tiles = None, None if state is None else state.tiles
+    if options.cell != 1:
+        model = load_model("pixelize", options.model_folder, options.device)
+
+    def draw(index: int, progress: Progress = quiet) -> Cells:
+        return draw_frame(parts[index], grids[index], model, progress, tiles)
+
+    frames = range(len(parts))
+    if len(frames) > 1 and _FEW_CELLS <= grids[0].x.cells * grids[0].y.cells <= TILE**2:
+        return tuple(in_threads(draw, frames, progress))
+    return tuple(draw(index, part(progress, index, len(frames))) for index in frames)
