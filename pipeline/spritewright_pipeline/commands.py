@@ -38,9 +38,9 @@ def build(
 
     PROJECT is the folder of that file; by default, the nearest from the current one upward.
     """
+    from spritewright.batch.workers import Workers
     from spritewright.cli.progress import progress_bar
     from spritewright_pipeline.build.builder import Build, open_files
-    from spritewright_pipeline.build.workers import Workers
     from spritewright_pipeline.outcome import succeeded, up_to_date
     from spritewright_pipeline.report import text
     from spritewright_pipeline.rules.load import load_project

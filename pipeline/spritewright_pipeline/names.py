@@ -52,8 +52,3 @@ def as_on_disk(name: str, root: Path) -> str:
 def is_text(name: str) -> bool:
     """A name that is not UTF-8 reaches Python with lone surrogates."""
     return name.encode(errors="replace").decode() == name
-
-
-def folded(name: str) -> str:
-    """Equal for names that are one file on Windows or macOS."""
-    return composed(name).casefold()

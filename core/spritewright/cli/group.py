@@ -3,7 +3,6 @@
 import atexit
 import gc
 import io
-import logging
 import signal
 import sys
 import warnings
@@ -78,15 +77,11 @@ def _one_line_errors() -> Iterator[None]:
         raise _Failure(str(error)) from error
 
 
-def hush_decoders() -> None:
-    logging.getLogger("psd_tools").setLevel(logging.CRITICAL)
-    logging.getLogger("PIL").setLevel(logging.CRITICAL)
-    warnings.filterwarnings("ignore", module=r"PIL\.|psd_tools\.")
-
-
 @contextmanager
 def _as_a_program() -> Iterator[None]:
     """Decoders keep their remarks to themselves, and a `kill` still removes unfinished files."""
+    from spritewright.batch.decoders import hush_decoders
+
     if isinstance(sys.stdout, io.TextIOWrapper):  # Its encoding may lack a file name's letters.
         sys.stdout.reconfigure(errors="backslashreplace")
     atexit.register(gc.freeze)  # A last collection would take a tenth of a short run.

@@ -6,8 +6,8 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
+from spritewright.batch.options import PaletteOptions
 from spritewright.cli.flags import declared_flags, file_flags
-from spritewright.cli.own_options import PaletteOptions
 from spritewright.errors import SpritewrightError
 from spritewright.options import PixelizeOptions
 
@@ -29,8 +29,8 @@ def palette(inputs: tuple[Path, ...], output: str, force: bool, **values: Any) -
 
 def _run(named: tuple[Path, ...], output: str, force: bool, options: PixelizeOptions) -> None:
     # Imported late, so that help and wrong usage need neither numpy nor ONNX Runtime.
-    from spritewright.cli.destination import Destination, output_path
-    from spritewright.cli.inputs import find_inputs
+    from spritewright.batch.destination import Destination, output_path
+    from spritewright.batch.inputs import find_inputs
     from spritewright.cli.progress import report
     from spritewright.formats.failures import FileError
     from spritewright.formats.palettes import check_palette_output, write_palette

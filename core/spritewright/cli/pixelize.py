@@ -5,8 +5,8 @@ from typing import Any
 
 import click
 
+from spritewright.batch.options import SequenceOptions
 from spritewright.cli.flags import declared_flags, file_flags
-from spritewright.cli.own_options import SequenceOptions
 from spritewright.errors import OptionError
 from spritewright.options import PixelizeOptions
 
@@ -38,8 +38,8 @@ def _run(
     inputs: tuple[Path, ...], output: str, force: bool, options: PixelizeOptions, fps: float | None
 ) -> None:
     # Imported late, so that help and wrong usage need neither numpy nor ONNX Runtime.
-    from spritewright.cli.batch import run_plan
     from spritewright.cli.plan import Job, make_plan
+    from spritewright.cli.run import run_plan
     from spritewright.convert import pixelize_file, pixelize_sequence
     from spritewright.formats.failures import FileError
     from spritewright.formats.kinds import DEFAULT_FPS

@@ -1,14 +1,13 @@
 """Decides which inputs make which outputs."""
 
 import os
-import unicodedata
-from collections import defaultdict
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from spritewright.cli.destination import Destination, output_path
-from spritewright.cli.inputs import Input, find_inputs, natural_order
+from spritewright.batch.clashes import grouped_by_name
+from spritewright.batch.destination import Destination, output_path
+from spritewright.batch.inputs import Input, find_inputs, natural_order
 from spritewright.convert import default_suffix
 from spritewright.errors import OptionError, SpritewrightError
 from spritewright.formats.failures import FileError
@@ -91,15 +90,14 @@ def _into_folder(
     suffix_of: Callable[[Path], str],
     problems: list[SpritewrightError],
 ) -> list[Job]:
-    """Names that differ only in case clash too, as they do on Windows and macOS."""
-    by_name: dict[str, list[Job]] = defaultdict(list)
-    for entry in inputs:
-        output = folder / entry.relative.with_suffix(suffix_of(entry.path))
-        name = unicodedata.normalize("NFC", str(output)).casefold()
-        by_name[name].append(Job((entry.path,), (output,)))
-    for rivals in by_name.values():
+    jobs = (
+        Job((entry.path,), (folder / entry.relative.with_suffix(suffix_of(entry.path)),))
+        for entry in inputs
+    )
+    groups = grouped_by_name(jobs, lambda job: str(job.outputs[0]))
+    for rivals in groups:
         if len(rivals) > 1:
             sources = " and ".join(str(job.inputs[0]) for job in rivals)
             cause = f"not written, since {sources} would share it; rename one"
             problems.append(FileError(rivals[0].outputs[0], cause))
-    return [rivals[0] for rivals in by_name.values() if len(rivals) == 1]
+    return [rivals[0] for rivals in groups if len(rivals) == 1]

@@ -56,8 +56,8 @@ def _run(
     transform_of: TransformOf,
 ) -> None:
     # Imported late, so that help and wrong usage need neither numpy nor ONNX Runtime.
-    from spritewright.cli.batch import run_plan
     from spritewright.cli.plan import Job, make_plan
+    from spritewright.cli.run import run_plan
     from spritewright.convert import default_suffix, transform_file
     from spritewright.progress import Progress
 

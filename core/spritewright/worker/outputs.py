@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
 from pathlib import Path
 
-from spritewright.cli.ledger import Ledger
+from spritewright.batch.ledger import Ledger
 from spritewright.formats.failures import FileError
 from spritewright.options import PixelizeOptions
 from spritewright.pixelizer import Pixelizer

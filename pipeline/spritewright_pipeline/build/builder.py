@@ -6,11 +6,11 @@ from contextlib import nullcontext, suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from spritewright.batch.workers import Workers
 from spritewright.errors import SpritewrightError
 from spritewright_pipeline.build.members import Members
 from spritewright_pipeline.build.outputs import Outputs
 from spritewright_pipeline.build.palette import PaletteUpdate
-from spritewright_pipeline.build.workers import Workers
 from spritewright_pipeline.engines.gdignore import hide_sources
 from spritewright_pipeline.names import composed_keys, name_of, stem_of
 from spritewright_pipeline.outcome import Outcome, State, attempt, remark

@@ -3,12 +3,12 @@
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import closing
 
+from spritewright.batch.workers import Workers
 from spritewright.errors import SpritewrightError
 from spritewright_pipeline.build.members import Members
 from spritewright_pipeline.build.outputs import Outputs
 from spritewright_pipeline.build.render import RenderTask, render
 from spritewright_pipeline.build.sheets import Drafts
-from spritewright_pipeline.build.workers import Workers
 from spritewright_pipeline.outcome import Outcome, State, attempt, remark
 from spritewright_pipeline.plan.jobs import Job, Sprite
 from spritewright_pipeline.state.fingerprints import Fingerprints

@@ -6,9 +6,9 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from spritewright.batch.workers import Workers
 from spritewright.errors import SpritewrightError
 from spritewright_pipeline.build.outputs import Outputs
-from spritewright_pipeline.build.workers import Workers
 from spritewright_pipeline.names import composed, composed_keys, name_of
 from spritewright_pipeline.outcome import Outcome, State, remark
 from spritewright_pipeline.plan.jobs import Job, Sprite

@@ -5,17 +5,10 @@ from dataclasses import dataclass, field
 from functools import cache
 from pathlib import Path
 
+from spritewright.batch.clashes import grouped_by_name
 from spritewright.formats.kinds import VIDEO_OUTPUTS, VIDEO_SUFFIXES
 from spritewright_pipeline.engines import engine_around
-from spritewright_pipeline.names import (
-    as_on_disk,
-    composed,
-    folded,
-    is_text,
-    is_within,
-    joined,
-    suffix_of,
-)
+from spritewright_pipeline.names import as_on_disk, composed, is_text, is_within, joined, suffix_of
 from spritewright_pipeline.outcome import Outcome, State, remark
 from spritewright_pipeline.plan.jobs import Job, Sprite
 from spritewright_pipeline.plan.scan import scan
@@ -114,18 +107,12 @@ def _old_outputs(project: Project, lock: Lock) -> set[str]:
 
 
 def _refuse_clashes(jobs: Iterable[Job]) -> None:
-    by_name: dict[str, list[Job]] = {}
-    for job in jobs:
-        by_name.setdefault(folded(job.name), []).append(job)
-    for first, *others in by_name.values():
+    for first, *others in grouped_by_name(jobs, lambda job: job.name):
         if others or (len(first.sprites) > 1 and not first.is_atlas):
             _clash([sprite for job in (first, *others) for sprite in job.sprites], first.name)
         elif first.is_atlas:
             first.sprites.sort(key=lambda sprite: sprite.name)
-            members: dict[str, list[Sprite]] = {}
-            for sprite in first.sprites:
-                members.setdefault(folded(sprite.name), []).append(sprite)
-            for alike in members.values():
+            for alike in grouped_by_name(first.sprites, lambda sprite: sprite.name):
                 if len(alike) > 1:
                     _clash(alike, f"{alike[0].name} in {first.name}")
 

@@ -1,20 +1,17 @@
 """Finds the art in a rule's source folder."""
 
 import os
-import re
 from collections.abc import Container
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from spritewright.cli.inputs import real_path
+from spritewright.batch.paths import real_path
+from spritewright.batch.scan import walk
 from spritewright.formats.kinds import EXPORT_FIRST_SUFFIXES, INPUT_SUFFIXES
 from spritewright_pipeline.names import joined, name_of, stem_of, suffix_of
 from spritewright_pipeline.outcome import Outcome, State, remark
 from spritewright_pipeline.rules.project import Project, Rule
 from spritewright_pipeline.state.fingerprints import Fingerprints
-
-JUNK_NAMES = re.compile(r"^\.|^~\$|~$|\.tmp$|-autosave|\.sync-conflict-|^__MACOSX$", re.IGNORECASE)
-"""What editors, archivers and file sharing leave about."""
 
 
 @dataclass
@@ -40,10 +37,14 @@ class _Scanner:
         self._rule, self._project, self._files = rule, project, files
         self._top = project.root / rule.real_source
         self._outputs = {project.root / other.output for other in project.rules}
+        self._palette = str(project.palette.file) if project.palette else None
         self._scan, self._unexported = Scan(), list[str]()
 
     def run(self) -> Scan:
-        self._walk("", (self._top,))
+        self._files.listing(self._rule.source)
+        for name, entry in walk(self._top, self._enters, self._refuse, self._admits):
+            if entry.is_file() and joined(self._rule.real_source, name) not in self._old_outputs:
+                self._take(name, suffix_of(entry.name))
         self._scan.art.sort()
         exported = set(map(stem_of, self._scan.art)) if self._unexported else set()
         for name in self._unexported:
@@ -52,29 +53,16 @@ class _Scanner:
                 self._scan.remarks.append(remark(State.NOTE, self._named(name), cause))
         return self._scan
 
-    def _walk(self, prefix: str, trail: tuple[Path, ...]) -> None:
-        """`trail` is the real path of each folder on the way down."""
-        self._files.listing(self._named(prefix))
-        palettes = self._palettes_in(trail[-1])
-        try:
-            entries = list(os.scandir(trail[-1]))
-        except OSError as error:
-            self._refuse(prefix, f"cannot be read: {error.strerror}")
-            return
-        for entry in entries:
-            name = prefix + entry.name
-            if JUNK_NAMES.search(entry.name) or entry.name in palettes:
-                continue
-            if entry.is_symlink() and not self._may_follow(name, Path(entry)):
-                continue
-            if entry.is_dir():
-                self._enter(name + "/", real_path(Path(entry)), trail)
-            elif entry.is_file() and joined(self._rule.real_source, name) not in self._old_outputs:
-                self._take(name, suffix_of(entry.name))
+    def _admits(self, name: str, entry: os.DirEntry[str]) -> bool:
+        if entry.path == self._palette:
+            return False
+        return not entry.is_symlink() or self._may_follow(name, Path(entry))
 
-    def _enter(self, prefix: str, real: Path, trail: tuple[Path, ...]) -> None:
-        if not (real in self._outputs or real in trail or self._rule.excludes(prefix)):
-            self._walk(prefix, (*trail, real))
+    def _enters(self, folder: str, real: Path) -> bool:
+        if real in self._outputs or self._rule.excludes(folder):
+            return False
+        self._files.listing(self._named(folder))  # So that a watcher sees what is added to it.
+        return True
 
     def _take(self, name: str, suffix: str) -> None:
         if suffix in INPUT_SUFFIXES:
@@ -105,10 +93,6 @@ class _Scanner:
     def _is_output(self, real: Path) -> bool:
         is_below = any(real.is_relative_to(output) for output in self._outputs)
         return is_below and not self._project.is_among_sources(name_of(real, self._project.root))
-
-    def _palettes_in(self, folder: Path) -> set[str]:
-        shared = self._project.palette
-        return {shared.file.name} if shared and shared.file.parent == folder else set()
 
     def _refuse(self, name: str, cause: str) -> None:
         self._scan.unseen.append(self._named(name))

@@ -3,8 +3,8 @@
 from collections.abc import Callable
 from typing import TypeAlias
 
+from spritewright.batch.clashes import folded
 from spritewright.errors import OptionError
-from spritewright_pipeline.names import folded
 
 Globs: TypeAlias = Callable[[str], bool]
 

@@ -6,7 +6,7 @@ from difflib import get_close_matches
 from pathlib import Path
 from typing import Any
 
-from spritewright.cli.own_options import SequenceOptions
+from spritewright.batch.options import SequenceOptions
 from spritewright.errors import OptionError
 from spritewright.options import Options, PixelizeOptions
 from spritewright.options.base import declare

@@ -9,11 +9,12 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
-from spritewright.cli.inputs import real_path
-from spritewright.cli.own_options import PaletteOptions
+from spritewright.batch.clashes import folded
+from spritewright.batch.options import PaletteOptions
+from spritewright.batch.paths import real_path
 from spritewright.errors import OptionError, SpritewrightError
 from spritewright.options.kinds import MAX_COLORS
-from spritewright_pipeline.names import folded, name_of
+from spritewright_pipeline.names import name_of
 from spritewright_pipeline.rules.globs import Globs, parse_globs
 from spritewright_pipeline.rules.keys import SETTINGS, checked_table, text_of
 from spritewright_pipeline.rules.project import RULES_FILE, Override, Project, Rule, SharedPalette

@@ -2,7 +2,6 @@
 
 # ruff: noqa: PTH116, PTH123, PTH208 - see the package's note on names
 
-import hashlib
 import json
 import os
 import stat
@@ -12,6 +11,7 @@ from functools import cache, partial
 from pathlib import Path
 from typing import Any
 
+from spritewright.formats.hashes import sha256_of, sha256_of_file
 from spritewright_pipeline.names import suffix_of
 
 MISSING, UNREADABLE = "", "?"
@@ -26,17 +26,15 @@ _COARSEST_TICK_NS = 2 * 10**9
 
 
 def digest_of(value: Any) -> str:
-    return hashlib.sha256(json.dumps(value, sort_keys=True).encode()).hexdigest()[:_DIGITS]
+    return sha256_of(json.dumps(value, sort_keys=True).encode())[:_DIGITS]
 
 
 def hash_file(path: str | Path) -> str:
+    """As the lock file holds it."""
+    if suffix_of(str(path)) not in _TEXT:
+        return sha256_of_file(path)[:_DIGITS]
     with open(path, "rb") as file:
-        if suffix_of(str(path)) in _TEXT:
-            return hashlib.sha256(file.read().replace(b"\r\n", b"\n")).hexdigest()[:_DIGITS]
-        digest = hashlib.sha256()
-        while block := file.read(2**18):
-            digest.update(block)
-        return digest.hexdigest()[:_DIGITS]
+        return sha256_of(file.read().replace(b"\r\n", b"\n"))[:_DIGITS]
 
 
 class Fingerprints:

@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
-from spritewright.cli.inputs import real_path
+from spritewright.batch.paths import real_path
 from spritewright.formats.atomic import replacing, write_atomically
 from spritewright.formats.failures import FileError
 

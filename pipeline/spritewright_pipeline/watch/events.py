@@ -12,9 +12,9 @@ from watchdog import events
 from watchdog.observers import Observer
 from watchdog.observers.api import BaseObserver
 
+from spritewright.batch.scan import JUNK_NAMES
 from spritewright.formats.kinds import INPUT_SUFFIXES
 from spritewright_pipeline.names import suffix_of
-from spritewright_pipeline.plan.scan import JUNK_NAMES
 from spritewright_pipeline.state.lock import LOCK_FILE
 from spritewright_pipeline.state.writer import FOLDER
 

@@ -6,9 +6,9 @@ import time
 from collections.abc import Callable
 from pathlib import Path
 
+from spritewright.batch.workers import Workers
 from spritewright.errors import SpritewrightError
 from spritewright_pipeline.build.builder import Build, open_files
-from spritewright_pipeline.build.workers import Workers
 from spritewright_pipeline.outcome import Outcome, State, remark
 from spritewright_pipeline.rules.load import load_project
 from spritewright_pipeline.rules.project import RULES_FILE, Project

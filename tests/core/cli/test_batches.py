@@ -20,6 +20,27 @@ def test_a_folder_keeps_its_tree_and_leaves_the_output_out(run, draw, listing):
         assert listing("art/out") == ["a.v2.png", "敵 boss/b.png"]
 
 
+def test_a_scan_leaves_out_what_a_build_does_but_a_named_file_is_converted(run, draw, listing):
+    junk = ["hero-autosave.png", "a.sync-conflict-1.png", "~$a.png", "__MACOSX/a.png", "a~/a.png"]
+    for name in ["hero.png", *junk]:
+        draw(f"art/{name}")
+    Path("spritewright.toml").write_text('[[rule]]\nsource = "art"\noutput = "built"\ncell = 1')
+    run("build")
+    run("pixelize art -o out --cell 1")
+    assert listing("out") == listing("built") == ["hero.png"]
+    run("pixelize art art/hero-autosave.png -o out --cell 1")
+    assert listing("out") == ["hero-autosave.png", "hero.png"]
+
+
+def test_a_link_that_leads_nowhere_is_named(run, draw, listing):
+    draw("art/a.png")
+    Path("art/gone.png").symlink_to("nothing.png")
+    Path("art/self.png").symlink_to("self.png")
+    errors = run("pixelize art -o out --cell 1", status=1).stderr.splitlines()
+    assert [line.split(": ")[1] for line in errors] == ["art/gone.png", "art/self.png"]
+    assert listing("out") == ["a.png"]
+
+
 def test_bad_files_get_a_line_each_and_the_rest_are_converted(run, draw, listing):
     draw("art/good.png")
     Path("art/cut.png").write_bytes(Path("art/good.png").read_bytes()[:60])

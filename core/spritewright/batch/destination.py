@@ -5,8 +5,8 @@ from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 
-from spritewright.cli.inputs import identity
-from spritewright.cli.ledger import LEDGER_NAME, Ledger
+from spritewright.batch.ledger import LEDGER_NAME, Ledger
+from spritewright.batch.paths import identity
 from spritewright.errors import OptionError
 from spritewright.formats.failures import FileError
 

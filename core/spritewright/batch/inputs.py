@@ -3,10 +3,11 @@
 import os
 import re
 from collections.abc import Container, Iterable, Iterator
-from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
+from spritewright.batch.paths import identity, real_path
+from spritewright.batch.scan import walk
 from spritewright.errors import OptionError, SpritewrightError
 from spritewright.formats.failures import FileError
 from spritewright.formats.kinds import EXPORT_FIRST_SUFFIXES, INPUT_SUFFIXES
@@ -25,7 +26,7 @@ class Input:
 def find_inputs(
     named: Iterable[Path], output: Path, unscanned: Iterable[Path] = ()
 ) -> tuple[list[Input], list[SpritewrightError]]:
-    """Each file once, and what went wrong with any folder. Hidden files are left out of a scan."""
+    """Each file once, and what went wrong with any folder. Junk counts only if it is named."""
     found: dict[Path, Input] = {}
     problems: list[SpritewrightError] = []
     left_out = {identity(path) for path in unscanned} - {None}
@@ -44,25 +45,12 @@ def natural_order(path: Path) -> list[list[str | int]]:
     return [[int(run) if index % 2 else run for index, run in enumerate(runs)] for runs in pieces]
 
 
-def real_path(path: Path) -> Path:
-    """Unlike `Path.resolve`, this survives a loop of links."""
-    return Path(os.path.realpath(path))
-
-
-def identity(path: Path) -> tuple[int, int] | None:
-    """The same for every name of a file, through links and letter case."""
-    with suppress(OSError):
-        status = path.stat()
-        return status.st_dev, status.st_ino
-    return None
-
-
 def _scan(
     folder: Path, output: Path, left_out: Container[object], problems: list[SpritewrightError]
 ) -> list[Input]:
     if real_path(folder) == output:
         raise OptionError(f"{folder}: the output folder is also an input; name another folder")
-    paths = sorted(sorted(_walk(folder, output, problems)), key=natural_order)
+    paths = sorted(sorted(_art_in(folder, output, problems)), key=natural_order)
     kept = [path for path in paths if identity(path) not in left_out]
     if not kept:
         besides = " but the reference" if paths else ""
@@ -70,18 +58,10 @@ def _scan(
     return [Input(path, path.relative_to(folder)) for path in kept]
 
 
-def _walk(top: Path, output: Path, problems: list[SpritewrightError]) -> Iterator[Path]:
-    def complain(error: OSError) -> None:
-        problems.append(FileError(Path(error.filename), f"cannot be read: {error.strerror}"))
+def _art_in(top: Path, output: Path, problems: list[SpritewrightError]) -> Iterator[Path]:
+    def complain(name: str, cause: str) -> None:
+        problems.append(FileError(top / name, cause))
 
-    for name, folders, files in os.walk(top, onerror=complain, followlinks=True):
-        folder, real = Path(name), real_path(Path(name))
-        above = (top / parent for parent in folder.relative_to(top).parents)
-        if real == output or any(real_path(parent) == real for parent in above):
-            folders.clear()
-            continue
-        folders[:] = [child for child in folders if not child.startswith(".")]
-        for file in files:
-            is_art = Path(file).suffix.lower() in _SCANNED and not file.startswith(".")
-            if is_art and real / file != output:
-                yield folder / file
+    for name, entry in walk(real_path(top), lambda _, real: real != output, complain):
+        if Path(name).suffix.lower() in _SCANNED and Path(entry) != output:
+            yield top / name

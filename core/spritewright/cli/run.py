@@ -1,18 +1,16 @@
 """Converts many files, and goes on after a bad one."""
 
-import os
 from collections.abc import Callable, Iterator
-from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from typing import TypeAlias
 
 import click
 
+from spritewright.batch.schedule import by_size, in_threads, usable_cores
 from spritewright.cli.plan import Job, Plan
 from spritewright.cli.progress import progress_bar, report
 from spritewright.errors import ModelError, OptionError, SpritewrightError
 from spritewright.formats.failures import FileError
-from spritewright.formats.read import is_small_still
 from spritewright.progress import Progress, quiet
 
 Convert: TypeAlias = Callable[[Job, Progress], None]
@@ -45,16 +43,14 @@ def run_plan(plan: Plan, convert: Convert) -> None:
 
 
 def _run(plan: Plan, convert: Convert) -> Iterator[tuple[Job, SpritewrightError | None]]:
-    """Small stills go side by side. Anything else goes alone, so memory does not add up."""
-    small, large = list[Job](), list[Job]()
-    for job in plan.jobs:
-        (small if len(plan.jobs) > 1 and is_small_still(job.inputs[0]) else large).append(job)
-    pool = ThreadPoolExecutor(min(_MAX_WORKERS, os.cpu_count() or 1))
-    try:
-        yield from pool.map(lambda job: (job, _attempt(plan, job, convert, quiet)), small)
-    finally:
-        pool.shutdown(cancel_futures=True)
-    for job in large:
+    """Only a job that goes alone has a progress bar of its own."""
+    small, alone = list[Job](), plan.jobs
+    if len(plan.jobs) > 1:
+        small, doubtful, large = by_size(plan.jobs, lambda job: job.inputs)
+        alone = doubtful + large
+    threads = min(_MAX_WORKERS, usable_cores())
+    yield from in_threads(lambda job: _attempt(plan, job, convert, quiet), small, threads)
+    for job in alone:
         with progress_bar(job.outputs[0].name) as advance:
             error = _attempt(plan, job, convert, advance)
         yield job, error

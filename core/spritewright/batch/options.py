@@ -1,4 +1,4 @@
-"""Options that only the command has."""
+"""Options of a set of files, which the command and a project's rules both take."""
 
 from dataclasses import dataclass, field
 

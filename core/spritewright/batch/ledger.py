@@ -7,7 +7,6 @@ A file that was named by itself may lie anywhere, and gets nothing beside it. It
 receipt in the user's own settings folder, one for each path.
 """
 
-import hashlib
 import json
 import os
 from contextlib import suppress
@@ -17,6 +16,7 @@ import click
 
 from spritewright.formats.atomic import write_atomically
 from spritewright.formats.failures import FileError
+from spritewright.formats.hashes import sha256_of, sha256_of_file
 
 LEDGER_NAME = ".spritewright-written"
 _FORMAT_VERSION = 1
@@ -66,12 +66,10 @@ def _read_lines(path: Path) -> set[bytes]:
 
 
 def _receipt(path: Path) -> Path:
-    name = hashlib.sha256(os.fsencode(os.path.realpath(path))).hexdigest()
+    name = sha256_of(os.fsencode(os.path.realpath(path)))
     return Path(click.get_app_dir("spritewright", roaming=False), "written", name)
 
 
 def _line(path: Path) -> bytes:
-    with path.open("rb") as file:
-        digest = hashlib.file_digest(file, "sha256").hexdigest()
-    entry = {"format_version": _FORMAT_VERSION, "name": path.name, "sha256": digest}
+    entry = {"format_version": _FORMAT_VERSION, "name": path.name, "sha256": sha256_of_file(path)}
     return json.dumps(entry).encode()

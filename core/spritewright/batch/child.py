@@ -5,17 +5,13 @@ import os
 import signal
 import threading
 from collections.abc import Callable, Sequence
-from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from multiprocessing.connection import Connection
 from multiprocessing.process import BaseProcess
-from typing import TypeVar
 
-from spritewright.cli.group import hush_decoders
+from spritewright.batch.decoders import hush_decoders
+from spritewright.batch.schedule import Result, Task, in_threads
 from spritewright.errors import SpritewrightError
-
-Task = TypeVar("Task")
-Result = TypeVar("Result")
 
 
 class Child:
@@ -69,14 +65,13 @@ def _serve(pipe: Connection) -> None:
         while True:
             work, tasks = pipe.recv()
             try:
-                with ThreadPoolExecutor(len(tasks)) as pool:
-                    pipe.send(list((pool.map if len(tasks) > 1 else map)(work, tasks)))
+                pipe.send([result for _, result in in_threads(work, tasks, len(tasks))])
             except SpritewrightError as error:
                 pipe.send(error)
 
 
 def _end_with_parent() -> None:
-    """A worker would wait for ever on a build that was killed."""
+    """A worker would wait for ever on a parent that was killed."""
     if parent := multiprocessing.parent_process():
         parent.join()
         os._exit(1)
