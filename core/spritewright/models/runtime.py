@@ -2,6 +2,7 @@
 
 import functools
 import threading
+from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
@@ -13,7 +14,7 @@ from spritewright.models.manifest import MANIFEST, SHIPPED, Manifest
 
 
 class Model:
-    """A network with one input and one output. Safe to run from several threads at once."""
+    """A network with one output. Safe to run from several threads at once."""
 
     def __init__(self, folder: Path, device: str) -> None:
         self.folder = folder
@@ -28,11 +29,17 @@ class Model:
         """Where the network really runs: "cuda" or "cpu"."""
         return device_of(next(iter(self._sessions.values()), None) or self._session(4))
 
-    def run(self, batch: NDArray[Any], cell: float = 4) -> NDArray[Any]:
-        """The network's output, under the code nearest to `cell` if it takes one."""
+    def run(
+        self, batch: NDArray[Any] | Mapping[str, NDArray[Any]], cell: float = 4
+    ) -> NDArray[Any]:
+        """The network's output, under the code nearest to `cell` if it takes one.
+
+        `batch` is its only input, or else each of its inputs by name.
+        """
         session = self._session(cell)
+        inputs = batch if isinstance(batch, Mapping) else {session.get_inputs()[0].name: batch}
         try:
-            result: NDArray[Any] = session.run(None, {session.get_inputs()[0].name: batch})[0]
+            result: NDArray[Any] = session.run(None, dict(inputs))[0]
         except Exception as error:  # ONNX Runtime's errors share no other base
             if device_of(session) == "cpu":
                 raise SpritewrightError(f"the network failed ({_reason(error)})") from error

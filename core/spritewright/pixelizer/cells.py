@@ -13,10 +13,11 @@ from spritewright.color.codes import Tally, unpacked, visible
 from spritewright.grid.axes import Grid
 from spritewright.grid.layout import cell_at_pixels, pixel_at_cells
 from spritewright.grid.neighbours import Wraps, bands
+from spritewright.grid.network import TileCache
 from spritewright.grid.samples import peak_alpha, resample
 from spritewright.models.runtime import Model
 from spritewright.palette.flats import even_colors
-from spritewright.pixelizer.network import Recent, draw_cells
+from spritewright.pixelizer.network import draw_cells
 from spritewright.progress import Progress
 
 _WORTH_A_THREAD = 2**17  # pixels
@@ -48,7 +49,11 @@ class Cells:
 
 
 def draw_frame(
-    image: Rgba, grid: Grid, model: Model | None, progress: Progress, recent: Recent | None = None
+    image: Rgba,
+    grid: Grid,
+    model: Model | None,
+    progress: Progress,
+    recent: TileCache | None = None,
 ) -> Cells:
     """Without a model, each cell takes the pixel at its centre."""
     progress(0)

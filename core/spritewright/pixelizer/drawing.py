@@ -9,11 +9,11 @@ import numpy as np
 from spritewright.arrays import Rgba
 from spritewright.grid.axes import Grid
 from spritewright.grid.layout import lay_out
+from spritewright.grid.network import TileCache
 from spritewright.grid.tiles import TILE, in_threads
 from spritewright.models.runtime import load_model
 from spritewright.options import PixelizeOptions
 from spritewright.pixelizer.cells import Cells, draw_frame
-from spritewright.pixelizer.network import Recent
 from spritewright.progress import Progress, part, quiet
 
 if TYPE_CHECKING:
@@ -51,7 +51,7 @@ class Drawn:
 class AnimationState:
     """What the frames of one animation share while they are drawn."""
 
-    tiles: Recent = field(default_factory=dict)
+    tiles: TileCache = field(default_factory=dict)
 
 
 Draw: TypeAlias = Callable[[Source, PixelizeOptions, Progress, AnimationState | None], Drawn]

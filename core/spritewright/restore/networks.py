@@ -7,9 +7,9 @@ from PIL import Image
 from spritewright.arrays import Mask, Rgba
 from spritewright.grid.axes import Axis, Grid
 from spritewright.grid.neighbours import broad, grown
+from spritewright.grid.network import run_on_grid
 from spritewright.grid.samples import SIDE
-from spritewright.grid.tiles import TILE, run_tiled, spans
-from spritewright.grid.untiled import draw_whole, run_whole
+from spritewright.grid.tiles import TILE
 from spritewright.models.runtime import Model
 
 _FAINTEST, _DENSEST = 8, 232  # the alpha beyond these may be a filter's ringing
@@ -18,21 +18,13 @@ _NO_WRAP = False, False
 
 def smooth_cells(cells: Rgba, scale: int, model: Model, tile: int = TILE) -> Rgba:
     """The smooth picture, at `scale` pixels a cell. The network draws 4, then it is resized."""
-    if model.manifest.tileable:
-        smooth = _in_tiles(cells, model, SIDE, tile)
-    else:
-        smooth = run_whole(cells, _grid_of(cells), SIDE, model)
-    if not model.manifest.alpha:  # only the cells that were not clear have a colour to show
-        smooth[..., 3] = np.minimum(smooth[..., 3], _resized(cells[..., 3], cells, SIDE))
+    smooth = run_on_grid(cells, _grid_of(cells), model, SIDE, tile)
     return smooth if scale == SIDE else _resized(smooth, cells, scale)
 
 
 def sharpen_cells(cells: Rgba, model: Model, tile: int = TILE) -> Rgba:
     """`cells`, with the blended ones moved to one side of their edge."""
-    if model.manifest.tileable:
-        crisp = _in_tiles(cells, model, 1, tile)
-    else:
-        crisp = draw_whole(cells, _grid_of(cells), SIDE, model)
+    crisp = run_on_grid(cells, _grid_of(cells), model, 1, tile)
     veils = _veils(cells[..., 3])
     crisp[veils] = cells[veils]
     return crisp
@@ -42,16 +34,6 @@ def _veils(alpha: NDArray[np.uint8]) -> Mask:
     """Shadows, smoke and glass, which AliasNet would take for blurred edges: those are thinner."""
     sheer = (alpha >= _FAINTEST) & (alpha <= _DENSEST)
     return grown(broad(sheer, 3, _NO_WRAP), 2, _NO_WRAP) & (alpha <= _DENSEST)
-
-
-def _in_tiles(cells: Rgba, model: Model, zoom: int, tile: int) -> Rgba:
-    def draw(rows: range, columns: range) -> Rgba:
-        part = np.ascontiguousarray(cells[rows.start : rows.stop, columns.start : columns.stop])
-        drawn: Rgba = model.run(part[None])[0]
-        return drawn
-
-    rows, columns = (spans(count, model.manifest.halo, tile=tile) for count in cells.shape[:2])
-    return run_tiled(draw, rows, columns, zoom)
 
 
 def _grid_of(cells: Rgba) -> Grid:

@@ -8,12 +8,11 @@ from PIL import Image
 from spritewright.arrays import Ink, Rgba
 from spritewright.color.codes import unpacked
 from spritewright.models.runtime import Model
+from spritewright.models.sketches import run_mdsg
 from spritewright.sketching.backdrop import cut_out
 from spritewright.sketching.density import reveal, trained_density
 
 _MOST_PIXELS = 1024 * 1024  # past this, lines grow with the picture
-_MARGIN = 8  # of repeated edge, so that a cropped picture gets no frame
-_STRIDE = 16
 
 
 def draw_lines(picture: Rgba, density: float, model: Model) -> Ink:
@@ -30,15 +29,8 @@ def draw_lines(picture: Rgba, density: float, model: Model) -> Ink:
 
 def trace(pixels: Rgba, density: float, model: Model) -> Ink:
     """The same for premultiplied `pixels`, taken just as they are."""
-    height, width = pixels.shape[:2]
-    margins = [(_MARGIN, _MARGIN + -length % _STRIDE) for length in (height, width)]
-    padded = np.pad(pixels, [*margins, (0, 0)], "edge")
-    own = np.s_[0, :, _MARGIN : _MARGIN + height, _MARGIN : _MARGIN + width]
-    if model.manifest.output == "ink and onsets":
-        ink, onsets = model.run(padded[None])[own]
-        return reveal(ink, onsets, density)
-    mask = np.full(padded.shape[:2], round(255 * trained_density(density)), np.uint8)
-    return np.array(model.run(np.dstack([padded, mask])[None])[own][0])
+    ink, onsets = run_mdsg(model, pixels, trained_density(density))
+    return ink if onsets is None else reveal(ink, onsets, density)
 
 
 def premultiplied(picture: Rgba) -> Rgba:

@@ -10,6 +10,7 @@ from PIL import Image
 from spritewright.arrays import Floats, Ink, Mask, Rgba
 from spritewright.errors import SpritewrightError
 from spritewright.models.runtime import Model
+from spritewright.models.sketches import reference_fit, run_mdtn
 from spritewright.sketching.backdrop import backdrop_color, cut_out
 from spritewright.sketching.canvas import SMALLEST, Canvas
 from spritewright.sketching.full_size import enlarged
@@ -62,7 +63,7 @@ class Colorist:
     def _painted(self, ink: Ink) -> Image.Image:
         canvas, lines = Canvas.around(ink > min(FAINTEST_LINE, ink.max() - 1)), Image.fromarray(ink)
         laid = canvas.lay(lines)
-        planes = self._run(_planes_of(laid), self._best_view(laid))[:4]
+        planes = run_mdtn(self._mdtn, self._beside(_planes_of(laid), self._best_view(laid)))
         alpha = ((planes[3] - _HAZE) / (1 - 2 * _HAZE)).clip(0, 1)
         planes = np.concatenate([planes[:3] * (alpha / np.maximum(planes[3], 1e-3)), alpha[None]])
         if canvas.zoom < 1:
@@ -73,22 +74,23 @@ class Colorist:
 
     def _best_view(self, lines: Image.Image) -> _View:
         """Tried at the smallest size. Only a sketch that fits poorly is tried as a portrait."""
-        if self._mdtn.manifest.output != "planes and fit":
-            return _View(1, False)
         small = _planes_of(lines.resize((SMALLEST, SMALLEST), Image.Resampling.HAMMING))
         fits: dict[_View, float] = {}
         for share, mirrored in product(_SHARES, (False, True)):
             if len(fits) == 2 and max(fits.values()) > _GOOD_FIT:
                 break
-            fit = np.average(self._run(small, _View(share, mirrored))[4], weights=small[0] + 1e-6)
+            fit_map = reference_fit(self._mdtn, self._beside(small, _View(share, mirrored)))
+            if fit_map is None:
+                return _View(1, False)
+            fit = np.average(fit_map, weights=small[0] + 1e-6)
             # Any view but the plain one must fit clearly better, so that a tie is no toss-up.
             fits[_View(share, mirrored)] = float(fit) * (1 - 0.03 * mirrored - 0.1 * (share < 1))
         return max(fits, key=fits.__getitem__)
 
-    def _run(self, sketch: Floats, view: _View) -> Floats:
+    def _beside(self, sketch: Floats, view: _View) -> Floats:
+        """MDTN's input: the sketch's planes, and those of the reference in that view."""
         reference = self._planes(sketch.shape[1], view.share)[..., :: -1 if view.mirrored else 1]
-        result: Floats = self._mdtn.run(np.concatenate([sketch, reference])[None])[0]
-        return result
+        return np.concatenate([sketch, reference])
 
 
 def _reference_planes(
