@@ -40,7 +40,11 @@ def _run(named: tuple[Path, ...], output: str, force: bool, options: PixelizeOpt
     inputs, problems = find_inputs(named, path)
     sources = [entry.path for entry in inputs]
     with Destination(path, False, sources, force).writing([path]):
-        colors = fit_palette(sources, options, problems)
+        # auto covers every colour whatever its area, so only a number makes pictures compete.
+        if len(sources) > 1 and isinstance(options.colors, int):
+            colors = share_palette(sources, options.colors, problems)
+        else:
+            colors = fit_palette(sources, options, problems)
         for problem in problems:
             report(problem)
         if colors is not None:
@@ -53,6 +57,33 @@ def _run(named: tuple[Path, ...], output: str, force: bool, options: PixelizeOpt
         raise click.exceptions.Exit(1)
     if colors is None:
         raise SpritewrightError("the inputs are wholly transparent, so they have no colours")
+
+
+def share_palette(
+    sources: list[Path], limit: int, problems: list[SpritewrightError]
+) -> "Colors | None":
+    """As `fit_palette`, but each source has the same say, as in a project."""
+    import numpy as np
+
+    from spritewright.batch.survey import source_colors
+    from spritewright.cli.progress import progress_bar
+    from spritewright.palette.fit import by_lightness
+    from spritewright.palette.project import additions
+
+    pictures = []
+    with progress_bar(f"{len(sources)} files") as progress:
+        for done, source in enumerate(sources, start=1):
+            try:
+                pictures.append(source_colors([source]))
+            except SpritewrightError as error:
+                problems.append(error)
+            progress(done / len(sources))
+    # A project leaves an entry or more for later art. This palette never grows, so it takes all.
+    colors = additions(np.empty((0, 3), np.uint8), pictures, limit, count=limit)
+    if not len(colors):
+        return None
+    rest = additions(colors, pictures, limit + 1, count=limit)
+    return by_lightness(np.vstack([colors, rest])[:limit])
 
 
 def fit_palette(

@@ -1,51 +1,16 @@
 """Reads which colours a source has. This runs on worker threads and in worker processes."""
 
-from collections.abc import Iterator
 from pathlib import Path
 
-import numpy as np
-
-from spritewright.arrays import Rgba
-from spritewright.color.codes import Tally, packed
+from spritewright.batch.survey import source_colors
+from spritewright.color.codes import Tally
 from spritewright.errors import SpritewrightError
-from spritewright.formats.animated import read_animation
-from spritewright.formats.failures import blaming
-from spritewright.formats.read import is_svg, read_image
-from spritewright.palette.project import distinct_colors
 from spritewright_pipeline.build.warnings import collecting_warnings
-
-_SAMPLES, _LEAST_PER_FRAME = 2**18, 256
-_SVG_SIDE = 512
 
 
 def survey(paths: tuple[Path, ...]) -> Tally | SpritewrightError:
-    """The `distinct_colors` of one sprite, from pixels all over each of its frames."""
-    samples = []
     try:
         with collecting_warnings():  # Converting it gives the same ones.
-            for path in paths:
-                with blaming(path):
-                    for pixels, count in _frames(path):
-                        share = max(_LEAST_PER_FRAME, _SAMPLES // (count * len(paths)))
-                        # An odd step does not stay in the same columns of a tile set.
-                        codes = packed(pixels).ravel()
-                        samples.append(codes[:: len(codes) // share | 1].copy())
+            return source_colors(paths)
     except SpritewrightError as error:
         return error
-    codes = np.concatenate([np.empty(0, np.uint32), *samples])
-    alpha = codes >> 24
-    return distinct_colors(Tally.of(codes[alpha > alpha.max(initial=0) // 2]))
-
-
-def _frames(path: Path) -> Iterator[tuple[Rgba, int]]:
-    """Each with how many there are."""
-    if is_svg(path):
-        from spritewright.formats.svg import read_svg
-
-        svg = read_svg(path)
-        zoom = _SVG_SIDE / max(svg.size)
-        yield svg.draw((max(1, round(svg.size[0] * zoom)), max(1, round(svg.size[1] * zoom)))), 1
-    elif animation := read_animation(path):
-        yield from ((frame.pixels, len(animation)) for frame in animation)
-    else:
-        yield read_image(path), 1

@@ -2,9 +2,16 @@ import subprocess
 import sys
 from pathlib import Path
 
+import numpy as np
 import pytest
+from PIL import Image
 
 from spritewright.formats.palettes import read_palette
+
+
+def test_a_set_that_is_all_clear_has_no_palette(run, draw):
+    draw("art/a.png", color=0), draw("art/b.png", color=0)
+    assert "transparent" in run("palette art -o game.gpl", status=1).stderr
 
 
 def test_one_palette_serves_a_set(run, draw):
@@ -12,6 +19,19 @@ def test_one_palette_serves_a_set(run, draw):
     Path("art/bad.png").touch()
     assert "bad.png" in run("palette art -o game.gpl --colors 2", status=1).stderr
     assert sorted(read_palette(Path("game.gpl")).tolist()) == [[0, 90, 200], [255, 0, 77]]
+
+
+@pytest.mark.parametrize("limit", [8, 16, "auto"])
+def test_a_large_picture_does_not_outvote_small_ones(run, draw, limit):
+    sprites = [(200, 30, 40), (40, 160, 60), (240, 200, 40), (110, 70, 40), (20, 20, 20)]
+    for index, color in enumerate(sprites):
+        draw(f"art/{index}.png", color=(*color, 255))
+    y, x = np.mgrid[:512, :512]
+    Image.fromarray(np.dstack([x // 3, 60 + y // 3, 255 - x // 8]).astype(np.uint8)).save("sky.png")
+    run(f"palette art sky.png -o game.gpl --colors {limit}")
+    colors = read_palette(Path("game.gpl")).tolist()
+    assert set(sprites) < set(map(tuple, colors))
+    assert limit in (len(colors), "auto")
 
 
 @pytest.mark.parametrize(
