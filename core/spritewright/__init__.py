@@ -7,9 +7,7 @@ from typing import TYPE_CHECKING
 from spritewright.errors import ModelError, OptionError, SpritewrightError
 
 if TYPE_CHECKING:
-    from spritewright.api import pixelize, pixelize_frames
-    from spritewright.restore.public import dealias, depixelize
-    from spritewright.sketching.public import colorize, sketch
+    from spritewright.api import colorize, dealias, depixelize, pixelize, pixelize_frames, sketch
 
 # ONNX Runtime reports to Microsoft unless this is set before it loads. Here it precedes every
 # import of it, those that PyTorch makes in training too, and child processes inherit it.
@@ -27,24 +25,15 @@ __all__ = [
     "sketch",
 ]
 
-# Loaded on first use, so that the command's help and the hosts' installers need no numpy.
-_MODULES = {
-    "colorize": "sketching.public",
-    "dealias": "restore.public",
-    "depixelize": "restore.public",
-    "pixelize": "api",
-    "pixelize_frames": "api",
-    "sketch": "sketching.public",
-}
-
 if not TYPE_CHECKING:  # Or a type checker would accept any misspelt name.
 
     def __getattr__(name: str) -> object:
         if name == "__version__":
             return import_module("importlib.metadata").version(__name__)
-        if name not in _MODULES:
+        if name not in __all__:
             raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-        return getattr(import_module(f"{__name__}.{_MODULES[name]}"), name)
+        # Loaded on first use, so that the command's help and the hosts' installers need no numpy.
+        return getattr(import_module(f"{__name__}.api"), name)
 
 
 def __dir__() -> list[str]:

@@ -1,55 +1,28 @@
-"""`pixelize` and `pixelize_frames`: pictures in, Pillow images out."""
+"""The public functions: pictures in, Pillow images out.
 
-import inspect
+Those after `pixelize` import their own stages when called, so that it does not wait for them.
+"""
+
 import os
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from pathlib import Path
-from typing import Concatenate, ParamSpec, TypeVar, cast
 
 import numpy as np
 from PIL import Image
 
 from spritewright.errors import OptionError, SpritewrightError
 from spritewright.formats.animated import read_animation
+from spritewright.formats.inputs import FilePath, Picture, to_still, to_still_or_svg
 from spritewright.formats.picture import color_table, colors_in, to_image, to_indexed
-from spritewright.inputs import FilePath, Picture, to_still_or_svg
-from spritewright.options import Options, PixelizeOptions
+from spritewright.options import (
+    ColorizeOptions,
+    DealiasOptions,
+    DepixelizeOptions,
+    PixelizeOptions,
+    SketchOptions,
+)
+from spritewright.options.keywords import with_keywords
 from spritewright.pixelizer import Animator, Pixelizer
-
-Keywords = ParamSpec("Keywords")
-Declared = TypeVar("Declared", bound=Options)
-Given = TypeVar("Given")
-Result = TypeVar("Result")
-
-
-def with_keywords(
-    declared: Callable[Keywords, Declared],
-) -> Callable[
-    [Callable[[Given, Declared], Result]], Callable[Concatenate[Given, Keywords], Result]
-]:
-    """Gives a function of (input, options) the options' fields as its keywords.
-
-    Editors, type checkers and `help` all see them, though they are declared only once.
-    """
-
-    def decorate(
-        function: Callable[[Given, Declared], Result],
-    ) -> Callable[Concatenate[Given, Keywords], Result]:
-        own = inspect.signature(function)
-
-        def call(given: Given, /, *args: Keywords.args, **keywords: Keywords.kwargs) -> Result:
-            if args:
-                raise OptionError("Give options by keyword, as in cell=4 or reference=image.")
-            return function(given, cast(type[Declared], declared).parse_strictly(keywords))
-
-        first = next(iter(own.parameters.values())).replace(kind=inspect.Parameter.POSITIONAL_ONLY)
-        keywords = inspect.signature(declared).parameters.values()
-        call.__dict__["__signature__"] = own.replace(parameters=[first, *keywords])
-        for name in ("__module__", "__name__", "__qualname__", "__doc__"):
-            setattr(call, name, getattr(function, name))
-        return call
-
-    return decorate
 
 
 @with_keywords(PixelizeOptions)
@@ -82,6 +55,44 @@ def pixelize_frames(
             "such as PIL.ImageSequence.Iterator(image)."
         )
     return _pixelize_together(frames, options)
+
+
+@with_keywords(DepixelizeOptions)
+def depixelize(image: Picture, options: DepixelizeOptions) -> Image.Image:
+    """Turns pixel art into a smooth RGBA picture, `scale` pixels for each cell.
+
+    Art that was saved enlarged is first reduced to its cells.
+    """
+    from spritewright.restore.composition import restorer
+
+    return Image.fromarray(restorer(options)(to_still(image)))
+
+
+@with_keywords(DealiasOptions)
+def dealias(image: Picture, options: DealiasOptions) -> Image.Image:
+    """Makes blurry pixel art crisp. The result is RGBA and of the same size, enlarged or not."""
+    from spritewright.restore.composition import restorer
+
+    return Image.fromarray(restorer(options)(to_still(image)))
+
+
+@with_keywords(SketchOptions)
+def sketch(image: Picture, options: SketchOptions) -> Image.Image:
+    """Draws a picture's line art: black lines, in RGBA, at the picture's size."""
+    from spritewright.sketching.composition import sketcher
+
+    return Image.fromarray(sketcher(options)(to_still(image)))
+
+
+@with_keywords(ColorizeOptions)
+def colorize(sketch: Picture, options: ColorizeOptions) -> Image.Image:
+    """Colours a sketch like `reference`, which is a path, a Pillow image or an array too.
+
+    The result is RGBA, at the sketch's size.
+    """
+    from spritewright.sketching.composition import colorizer
+
+    return Image.fromarray(colorizer(options)(to_still(sketch)))
 
 
 def _pixelize_file(path: Path, options: PixelizeOptions) -> list[Image.Image]:

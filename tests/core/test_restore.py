@@ -9,8 +9,8 @@ import spritewright
 from spritewright.grid.cell_size import cell_size_odds, find_cell_size
 from spritewright.models.runtime import load_model
 from spritewright.options import DepixelizeOptions
+from spritewright.restore.composition import restorer
 from spritewright.restore.networks import sharpen_cells, smooth_cells
-from spritewright.restore.public import restorer
 
 COLORS = "#30203c", "#e8b050", "#c03848", "#4880c8"
 

@@ -74,7 +74,7 @@ def _run(
 def _restoring(options: DepixelizeOptions | DealiasOptions) -> TransformOf:
     from spritewright.formats.animated import read_animation
     from spritewright.formats.failures import blaming
-    from spritewright.restore.public import restorer
+    from spritewright.restore.composition import restorer
 
     def transform_of(source: Path) -> "Callable[[Rgba], Rgba]":
         with blaming(source):
@@ -85,7 +85,7 @@ def _restoring(options: DepixelizeOptions | DealiasOptions) -> TransformOf:
 
 
 def _sketching(options: SketchOptions | ColorizeOptions) -> TransformOf:
-    from spritewright.sketching.public import colorizer, sketcher
+    from spritewright.sketching.composition import colorizer, sketcher
 
     transform = sketcher(options) if isinstance(options, SketchOptions) else colorizer(options)
     return lambda source: transform

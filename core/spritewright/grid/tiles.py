@@ -21,7 +21,7 @@ Result = TypeVar("Result")
 
 
 @dataclass(frozen=True)
-class Span:
+class TileSpan:
     """Along one axis, in cells: what a tile is shown, and the part of it that is kept."""
 
     shown: range
@@ -35,27 +35,27 @@ class Span:
         return slice(self.kept.start * zoom, self.kept.stop * zoom)
 
 
-def spans(cells: int, halo: int, wrap: bool = False, tile: int = TILE) -> list[Span]:
+def spans(cells: int, halo: int, wrap: bool = False, tile: int = TILE) -> list[TileSpan]:
     """Even tiles, each with `halo` more cells on both sides; past the edge only when it wraps."""
     count = math.ceil(cells / tile)
     low, high = (-halo, cells + halo) if wrap else (0, cells)
     return [
-        Span(range(max(start - halo, low), min(stop + halo, high)), range(start, stop))
+        TileSpan(range(max(start - halo, low), min(stop + halo, high)), range(start, stop))
         for start, stop in pairwise(cells * index // count for index in range(count + 1))
     ]
 
 
 def run_tiled(
     draw: Callable[[range, range], Rgba],
-    rows: list[Span],
-    columns: list[Span],
+    rows: list[TileSpan],
+    columns: list[TileSpan],
     zoom: int = 1,
     progress: Progress = quiet,
 ) -> Rgba:
     """Join the tiles that `draw` makes from ranges of rows and columns, `zoom` pixels a cell."""
     result = np.empty((rows[-1].kept.stop * zoom, columns[-1].kept.stop * zoom, 4), np.uint8)
 
-    def place(tile: tuple[Span, Span]) -> None:
+    def place(tile: tuple[TileSpan, TileSpan]) -> None:
         y, x = tile
         drawn = draw(y.shown, x.shown)
         result[y.placed(zoom), x.placed(zoom)] = drawn[y.within(zoom), x.within(zoom)]

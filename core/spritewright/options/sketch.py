@@ -8,7 +8,7 @@ from spritewright.options.base import declare
 from spritewright.options.network import NetworkOptions
 
 if TYPE_CHECKING:
-    from spritewright.inputs import Picture
+    from spritewright.formats.inputs import Picture
 
 
 @dataclass(frozen=True, kw_only=True)

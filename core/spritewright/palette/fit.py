@@ -38,22 +38,23 @@ class _Points:
     tolerance: Floats
 
 
-def fit_colors(census: Census, limit: int, thrifty: bool) -> Colors:
+def fit_colors(census: Census, limit: int, may_drop_flats: bool) -> Colors:
     """At most `limit` colours, from dark to light.
 
-    Where those cannot cover the census within tolerance, a `thrifty` fit chooses afresh, with
-    more care for a short palette; any other keeps the flat colours and adds what it can.
+    Where those cannot cover the census within tolerance, a fit that `may_drop_flats` chooses
+    afresh, with more care for a short palette; any other keeps the flat colours and adds what it
+    can.
     """
     count = sum(map(len, census.kinds))
     if census.is_pixel_art(limit) or not count:
         return by_lightness(census.every.colors)
     flats = _flats(census)
-    points = _points(census, coarse=thrifty and limit <= 32 and count > 4096)
-    if not thrifty or len(flats) <= limit:
+    points = _points(census, coarse=may_drop_flats and limit <= 32 and count > 4096)
+    if not may_drop_flats or len(flats) <= limit:
         kept = flats.most(limit - limit // 8 if len(flats) > limit else limit).colors
         colors, missed = _cover(points, kept, limit)
         # Giving up a flat colour pays only if more cells than its own are left unserved.
-        if not thrifty or missed <= min(flats.counts, default=0):
+        if not may_drop_flats or missed <= min(flats.counts, default=0):
             return by_lightness(_in_use(colors, points, census))
     return by_lightness(_compromise(points, flats, limit))
 

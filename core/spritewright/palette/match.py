@@ -28,7 +28,7 @@ def match_palette(colors: Colors, census: Census, frames: Sequence[tuple[Rgba, W
     """`census` is of `frames`, which tell which regions are neighbours."""
     plain = Palette(colors, _space_for(colors))
     limit = MAX_COLORS if census.is_pixel_art(MAX_COLORS) else min(MAX_COLORS, 32 + 3 * len(colors))
-    inks = fit_colors(census, limit, thrifty=False)
+    inks = fit_colors(census, limit, may_drop_flats=False)
     if not len(inks):
         return plain
     stand_ins = plain.choose(to_codes(inks))

@@ -9,7 +9,7 @@ import numpy as np
 
 from spritewright.grid.layout import lay_out
 from spritewright.palette.mapping import Palette
-from spritewright.palette.scout import Scout
+from spritewright.palette.new_colors import NewColorFinder
 from spritewright.pixelizer.drawing import AnimationState, Drawn, Source, pixels_of
 from spritewright.pixelizer.stillness import Stillness
 from spritewright.progress import Progress, part, quiet
@@ -78,7 +78,7 @@ class Animator:
         self, frames: Iterable[Source], count: int, progress: Progress = quiet
     ) -> Iterator[Drawn | None]:
         """For each of `count` frames, its drawing if their palette needs it, and otherwise None."""
-        options, picked, scout = self._pixelizer.options, _evenly_spaced(count), Scout()
+        options, picked, finder = self._pixelizer.options, _evenly_spaced(count), NewColorFinder()
         is_choosing = count > SAMPLED_FRAMES and options.colors != "all"
         for index, frame in enumerate(frames):
             share = part(progress, index, count) if index < count else quiet
@@ -86,7 +86,7 @@ class Animator:
             if is_choosing:
                 image = pixels_of(frame)
                 grid = lay_out(image.shape[1], image.shape[0], options).grids[0]
-                is_needed = scout.admit(image, max(1, grid.x.step * grid.y.step), is_needed)
+                is_needed = finder.admit(image, max(1, grid.x.step * grid.y.step), is_needed)
             yield self.draw(frame, share) if is_needed else None
             share(1)
 

@@ -57,18 +57,18 @@ def choose_palette(
 
 def _fitted(census: Census, shades: Tally, limit: int, options: PixelizeOptions) -> Colors:
     """The outline's colours count toward `limit`."""
-    thrifty = isinstance(options.colors, int)
+    may_drop_flats = isinstance(options.colors, int)
     line = line_color(options) if options.outline != "none" else None
     if line is not None:
-        own = fit_colors(census, limit, thrifty)
+        own = fit_colors(census, limit, may_drop_flats)
         if len(own) == limit and to_codes(line)[0] not in to_codes(own):
-            own = fit_colors(census, limit - 1, thrifty) if limit > 1 else line
+            own = fit_colors(census, limit - 1, may_drop_flats) if limit > 1 else line
         return by_lightness(np.r_[own, line])
     reserved = min(max(1, limit // 8), _MOST_SHADES, len(shades), limit - 1)
-    colors = fit_colors(census, limit - reserved, thrifty)
+    colors = fit_colors(census, limit - reserved, may_drop_flats)
     if reserved:
         room = min(limit - len(colors), _MOST_SHADES)
-        dark = fit_colors(Census(details=shades, copied=False), room, thrifty=True)
+        dark = fit_colors(Census(details=shades, copied=False), room, may_drop_flats=True)
         colors = by_lightness(np.r_[colors, dark])
     # A picture that is all clear still needs a palette to be saved with.
     return colors if len(colors) else np.zeros((1, 3), np.uint8)

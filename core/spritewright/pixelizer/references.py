@@ -1,6 +1,5 @@
 """Reads what options refer to: a palette by name or file, and the art that `like` names."""
 
-import hashlib
 from functools import lru_cache
 from pathlib import Path
 
@@ -11,6 +10,7 @@ from spritewright.color.builtin import builtin_palette
 from spritewright.color.codes import RGB, Tally, packed
 from spritewright.errors import SpritewrightError
 from spritewright.formats.failures import reading
+from spritewright.formats.hashes import sha256_of_file
 from spritewright.formats.read import read_image
 from spritewright.options import PixelizeOptions
 from spritewright.options.kinds import MAX_COLORS
@@ -47,21 +47,21 @@ def resolve_like(options: PixelizeOptions) -> PixelizeOptions:
     return options.updated(found)
 
 
-def file_digest(path: Path) -> bytes:
-    with reading(path), path.open("rb") as file:
-        return hashlib.file_digest(file, "sha1").digest()
+def file_digest(path: Path) -> str:
+    with reading(path):
+        return sha256_of_file(path)
 
 
 # A preview asks at every change of a control. `digest` is in the keys, so that an edit is seen.
 @lru_cache(maxsize=16)
-def _cell_of(path: Path, digest: bytes, device: str) -> float:
+def _cell_of(path: Path, digest: str, device: str) -> float:
     from spritewright.grid.cell_size import find_cell_size
 
     return find_cell_size(read_image(path), device)
 
 
 @lru_cache(maxsize=16)
-def _colors_of(path: Path, digest: bytes) -> Colors:
+def _colors_of(path: Path, digest: str) -> Colors:
     from spritewright.formats.animated import read_animation
 
     animation, census = read_animation(path), Census()
@@ -72,4 +72,4 @@ def _colors_of(path: Path, digest: bytes) -> Colors:
     if not len(colors):
         raise SpritewrightError(f"{path}: it is wholly transparent, so like has no colours to take")
     # Art with more colours than a palette holds was blurred or saved as JPEG: its strays merge.
-    return fit_colors(Census(details=colors), MAX_COLORS, thrifty=False)
+    return fit_colors(Census(details=colors), MAX_COLORS, may_drop_flats=False)

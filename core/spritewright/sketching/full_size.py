@@ -11,7 +11,9 @@ _WINDOW = 5
 _LEAST_VARIANCE = 0.01
 
 
-def enlarged(planes: Floats, laid: Image.Image, lines: Image.Image, canvas: Canvas) -> Image.Image:
+def at_full_size(
+    planes: Floats, laid: Image.Image, lines: Image.Image, canvas: Canvas
+) -> Image.Image:
     """Premultiplied `planes` at the size of `lines`, which were `laid` on the canvas.
 
     As in He's guided filter, each channel is locally a multiple of the ink. So that multiple of the

@@ -9,7 +9,7 @@ from spritewright.sketching.planes import FAINTEST_LINE
 RIM = 2
 
 
-def closed(ink: Ink, all_round: bool) -> Ink:
+def close_at_edges(ink: Ink, all_round: bool) -> Ink:
     """`ink` in a rim of `RIM` pixels, which is inked between the lines that reach each side."""
     framed = np.pad(ink, RIM, constant_values=255 * all_round)
     if _is_shoulder(ink) and _is_shoulder(ink[:, ::-1]):  # on one side only, it may be a thin tail

@@ -13,10 +13,10 @@ from spritewright.models.runtime import Model
 from spritewright.models.sketches import reference_fit, run_mdtn
 from spritewright.sketching.backdrop import backdrop_color, cut_out
 from spritewright.sketching.canvas import SMALLEST, Canvas
-from spritewright.sketching.full_size import enlarged
+from spritewright.sketching.full_size import at_full_size
 from spritewright.sketching.ink import has_fills, read_ink
 from spritewright.sketching.lines import draw_lines, trace
-from spritewright.sketching.page import RIM, closed
+from spritewright.sketching.page import RIM, close_at_edges
 from spritewright.sketching.planes import FAINTEST_LINE, reference_planes, sketch_planes
 
 _BLOCKED_IN = 0.85  # the density at which a sketch with filled areas is traced
@@ -51,7 +51,7 @@ class Colorist:
         """A picture of the sketch's size: the figure alone, or on the reference's backdrop."""
         filled = has_fills(sketch)
         ink = draw_lines(sketch, _BLOCKED_IN, self._mdsg) if filled else read_ink(sketch)
-        size, outline = (ink.shape[1], ink.shape[0]), closed(ink, self._is_scene)
+        size, outline = (ink.shape[1], ink.shape[0]), close_at_edges(ink, self._is_scene)
         picture = (
             self._painted(outline) if outline.any() else Image.new("RGBA", outline.shape[::-1])
         )
@@ -67,7 +67,7 @@ class Colorist:
         alpha = ((planes[3] - _HAZE) / (1 - 2 * _HAZE)).clip(0, 1)
         planes = np.concatenate([planes[:3] * (alpha / np.maximum(planes[3], 1e-3)), alpha[None]])
         if canvas.zoom < 1:
-            return enlarged(planes, laid, lines, canvas).convert("RGBA")
+            return at_full_size(planes, laid, lines, canvas).convert("RGBA")
         pixels = (np.moveaxis(planes, 0, 2) * 255 + 0.5).clip(0, 255).astype(np.uint8)
         painted = Image.frombytes("RGBa", laid.size, pixels.tobytes())
         return canvas.lift(painted, lines.size).convert("RGBA")

@@ -7,9 +7,10 @@ KINDS = {
     "dealias": "spritewright.worker.restore:dealias",
     "sketch": "spritewright.worker.sketch:sketch",
     "colorize": "spritewright.worker.sketch:colorize",
-    "foresee": "spritewright.worker.outputs:foresee",
+    "check": "spritewright.worker.outputs:foresee",
     "frame": "spritewright.worker.shot:frame",
     "finish": "spritewright.worker.shot:finish",
     "palette": "spritewright.worker.shot:palette",
     "sheet": "spritewright.worker.sheet:sheet",
 }
+KINDS["foresee"] = KINDS["check"]  # Its name in 0.2.0, which hosts may still send.

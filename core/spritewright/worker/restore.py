@@ -7,7 +7,7 @@ from spritewright.arrays import Rgba
 from spritewright.errors import SpritewrightError
 from spritewright.grid.cell_size import find_cells
 from spritewright.options import DealiasOptions, DepixelizeOptions
-from spritewright.restore.public import restorer
+from spritewright.restore.composition import restorer
 from spritewright.worker.request import Request
 
 _FINEST = 16  # pixels a cell: the most that `scale` takes

@@ -1,7 +1,7 @@
 """The `sketch` and `colorize` requests."""
 
 from spritewright.options import ColorizeOptions, SketchOptions
-from spritewright.sketching.public import colorizer, sketcher
+from spritewright.sketching.composition import colorizer, sketcher
 from spritewright.worker.request import Request
 
 

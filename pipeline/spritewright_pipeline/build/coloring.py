@@ -15,7 +15,7 @@ from spritewright.grid.layout import lay_out
 from spritewright.options import PixelizeOptions
 from spritewright.pixelizer.drawing import AnimationState, Drawn, Source, draw_picture, pixels_of
 from spritewright.progress import Progress
-from spritewright.sketching.public import colorizer
+from spritewright.sketching.composition import colorizer
 from spritewright_pipeline.rules.recipe import Coloring
 
 _SVG_FRAME = 512  # pixels: an SVG's frame is coloured at least this large, so thin lines close

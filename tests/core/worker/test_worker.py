@@ -111,6 +111,13 @@ def test_a_long_animation_streams(worker, art):
     assert job.progress == 1
 
 
+@pytest.mark.parametrize("kind", ["check", "foresee"])
+def test_a_check_names_the_files_that_would_be_kept(worker, tmp_path, kind):
+    (own := tmp_path / "own.png").write_bytes(b"retouched")
+    [reply] = worker.send(kind, {"outputs": [str(own), str(tmp_path / "new.png")]}).replies()
+    assert reply.fields["kept"] == [str(own)]
+
+
 def test_only_another_grid_or_picture_runs_the_network_again(worker, art):
     def drawings(pixels, **options):
         return ask(worker, pixels, remember=True, **options).fields["drawings"]

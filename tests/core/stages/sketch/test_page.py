@@ -2,13 +2,13 @@ import numpy as np
 from PIL import Image, ImageDraw
 from scipy import ndimage
 
-from spritewright.sketching.page import closed
+from spritewright.sketching.page import close_at_edges
 
 
 def filled(draw):
     page = Image.new("L", (200, 200))
     draw(ImageDraw.Draw(page))
-    return ndimage.binary_fill_holes(closed(np.array(page), False) > 0)
+    return ndimage.binary_fill_holes(close_at_edges(np.array(page), False) > 0)
 
 
 def test_a_figure_that_runs_off_one_side_is_closed_there():

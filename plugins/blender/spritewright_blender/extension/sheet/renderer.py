@@ -29,7 +29,7 @@ def making_sheet(scene: Any, view_layer: Any) -> Steps[dict[str, Any]]:
     fields = request_fields(scene, _SET_BY_THE_SHEET)
     fields["options"]["cell"] = framing.CELL
     outputs = _outputs(sheet)
-    ahead = yield from ask_worker("Starting", "foresee", outputs=list(outputs.values()), **fields)
+    ahead = yield from ask_worker("Starting", "check", outputs=list(outputs.values()), **fields)
     if ahead["kept"]:
         raise Refusal(kept_files_message(ahead["kept"]))
     with TemporaryChanges() as changes:

@@ -37,7 +37,7 @@ class LockPalette(Stepped):
         scene = context.scene
         fields = request_fields(scene, without=["locked_palette"])
         output = frame_files(scene, scene.frame_start).output.with_name(PALETTE_FILE)
-        yield from ask_worker("Starting", "foresee", outputs=[], **fields)
+        yield from ask_worker("Starting", "check", outputs=[], **fields)
         with TemporaryDirectory() as folder:
             sources = yield from _render_samples(scene, Path(folder))
             fields |= {"sources": sources, "output": str(output)}

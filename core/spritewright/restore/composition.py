@@ -1,11 +1,9 @@
-"""`depixelize` and `dealias`: pixel art back to smooth art, and blurry pixel art to crisp."""
+"""Composes `depixelize` and `dealias`: finds the cells, and runs a network on them."""
 
 from collections.abc import Callable, Iterable
 
 import numpy as np
-from PIL import Image
 
-from spritewright.api import with_keywords
 from spritewright.arrays import Rgba
 from spritewright.errors import SpritewrightError
 from spritewright.formats.limits import MAX_PIXELS
@@ -13,25 +11,9 @@ from spritewright.grid.axes import Grid
 from spritewright.grid.cell_size import find_cells
 from spritewright.grid.exact import to_cells, to_source
 from spritewright.grid.samples import SIDE
-from spritewright.inputs import Picture, to_still
 from spritewright.models.runtime import load_model
 from spritewright.options import DealiasOptions, DepixelizeOptions
 from spritewright.restore.networks import sharpen_cells, smooth_cells
-
-
-@with_keywords(DepixelizeOptions)
-def depixelize(image: Picture, options: DepixelizeOptions) -> Image.Image:
-    """Turns pixel art into a smooth RGBA picture, `scale` pixels for each cell.
-
-    Art that was saved enlarged is first reduced to its cells.
-    """
-    return Image.fromarray(restorer(options)(to_still(image)))
-
-
-@with_keywords(DealiasOptions)
-def dealias(image: Picture, options: DealiasOptions) -> Image.Image:
-    """Makes blurry pixel art crisp. The result is RGBA and of the same size, enlarged or not."""
-    return Image.fromarray(restorer(options)(to_still(image)))
 
 
 def restorer(

@@ -17,7 +17,7 @@ _MUCH_MORE = 4
 """A few stray pixels of a colour earn no place in a palette, so they do not count as having it."""
 
 
-class Scout:
+class NewColorFinder:
     """Remembers the colours of the frames that a palette is fitted on, in constant memory."""
 
     def __init__(self) -> None:

@@ -1,33 +1,15 @@
-"""`sketch` and `colorize`: a picture's line art, and line art coloured like a reference."""
+"""Composes `sketch` and `colorize`: loads what each needs, once for any number of pictures."""
 
 from collections.abc import Callable
 from pathlib import Path
 
-from PIL import Image
-
-from spritewright.api import with_keywords
 from spritewright.arrays import Rgba
 from spritewright.errors import ModelError, OptionError, SpritewrightError
 from spritewright.formats.failures import FileError
-from spritewright.inputs import Picture, to_pixels, to_still
+from spritewright.formats.inputs import to_pixels
 from spritewright.models.runtime import load_model
 from spritewright.options import ColorizeOptions, SketchOptions
 from spritewright.sketching.lines import draw_lines, on_paper
-
-
-@with_keywords(SketchOptions)
-def sketch(image: Picture, options: SketchOptions) -> Image.Image:
-    """Draws a picture's line art: black lines, in RGBA, at the picture's size."""
-    return Image.fromarray(sketcher(options)(to_still(image)))
-
-
-@with_keywords(ColorizeOptions)
-def colorize(sketch: Picture, options: ColorizeOptions) -> Image.Image:
-    """Colours a sketch like `reference`, which is a path, a Pillow image or an array too.
-
-    The result is RGBA, at the sketch's size.
-    """
-    return Image.fromarray(colorizer(options)(to_still(sketch)))
 
 
 def sketcher(options: SketchOptions) -> Callable[[Rgba], Rgba]:
