@@ -101,6 +101,46 @@ def test_defaults_filters_and_overrides(game):
     assert sizes == {"HERO.png": (20, 24), "boss.png": (8, 8), "foes/boss.png": (12, 12)}
 
 
+COLOR, OUTLINE = 'outline_color = "#102030"\n', 'outline = "inner"\n'
+OVERRIDE = '[[rule.override]]\nmatch = "a*"\n'
+
+
+@pytest.mark.parametrize(
+    ("rule", "note"),
+    [
+        (COLOR, "in the rule for art, outline_color has no effect without an outline"),
+        (OVERRIDE + "dither-strength = 0.5", "override for a* below art, dither_strength has no"),
+        ("transparent = false", "transparent has no effect without a reference"),
+        (COLOR + OVERRIDE + COLOR + OUTLINE, "in the rule for art, outline_color"),
+    ],
+)
+def test_a_key_without_effect_gets_a_note_and_the_project_builds(game, rule, note):
+    game.rules(rule)
+    game.draw("art/a.png")
+    result = game.build()
+    assert result["built"] == ["out/a.png"]
+    assert result["note"] == ["spritewright.toml"]
+    assert note in result["said"]
+    game.build("--check")
+
+
+@pytest.mark.parametrize(
+    ("defaults", "rule"),
+    [
+        (COLOR, ""),
+        (OUTLINE, COLOR),
+        ('dither = "bayer"', 'colors = "all"'),
+        ("", COLOR + OVERRIDE + OUTLINE),
+        ("", COLOR + OUTLINE + OVERRIDE + 'outline = "none"'),
+        ("", OVERRIDE + COLOR + OVERRIDE + OUTLINE),
+    ],
+)
+def test_an_inherited_key_or_one_that_serves_some_file_gets_no_note(game, defaults, rule):
+    game.rules(rule, before=f"[defaults]\n{defaults}")
+    game.draw("art/a.png")
+    assert game.build() == {"built": ["out/a.png"]}
+
+
 def test_a_full_shared_palette_stays_as_it_is(game):
     game.rules('[[rule.override]]\nmatch = "own.png"\ncolors = "auto"', "[palette]\ncolors = 5")
     for seed, name in enumerate(["a", "b", "own"]):

@@ -12,12 +12,8 @@ from spritewright_pipeline.names import as_on_disk, composed, is_text, is_within
 from spritewright_pipeline.outcome import Outcome, State, remark
 from spritewright_pipeline.plan.jobs import Job, Sprite
 from spritewright_pipeline.plan.scan import scan
-from spritewright_pipeline.plan.sprites import (
-    folder_name,
-    skip_coloring_references,
-    sprites_of,
-    unused_overrides,
-)
+from spritewright_pipeline.plan.sprites import folder_name, skip_coloring_references, sprites_of
+from spritewright_pipeline.plan.unused import idle_keys, unused_overrides
 from spritewright_pipeline.rules.project import Project, Rule
 from spritewright_pipeline.state.fingerprints import Fingerprints
 from spritewright_pipeline.state.lock import Entry, Lock
@@ -60,6 +56,7 @@ def make_plan(project: Project, files: Fingerprints, lock: Lock) -> Plan:
         plan.sources.update(joined(rule.real_source, name) for name in found.art)
         plan.unread |= {rule: found.unseen[0]} if found.unseen else {}
         plan.remarks += [*found.remarks, *unused_overrides(rule, found.art)]
+        plan.remarks += idle_keys(rule, found.art)
         plan.unseen += [rule.source] if found.is_empty else found.unseen
         (plan.rules_without if found.is_empty else plan.rules_with_art).append(rule)
         if found.is_empty and not found.unseen:

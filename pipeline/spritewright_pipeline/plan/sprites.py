@@ -7,9 +7,8 @@ from dataclasses import replace
 
 from spritewright.formats.kinds import VIDEO_SUFFIXES
 from spritewright_pipeline.names import composed, joined, stem_of, suffix_of
-from spritewright_pipeline.outcome import Outcome, State, remark
 from spritewright_pipeline.plan.jobs import Sprite
-from spritewright_pipeline.rules.project import RULES_FILE, Project, Rule
+from spritewright_pipeline.rules.project import Project, Rule
 from spritewright_pipeline.rules.recipe import Coloring, Recipe
 from spritewright_pipeline.state.fingerprints import Fingerprints, digest_of
 
@@ -59,12 +58,5 @@ def folder_name(rule: Rule) -> str:
     return composed(posixpath.basename(rule.source)).strip(".") or "sprites"
 
 
-def unused_overrides(rule: Rule, art: list[str]) -> Iterator[Outcome]:
-    for override in rule.overrides:
-        if art and not any(map(override.matches, art)):
-            cause = f"the override for {override.label} matches nothing below {rule.source}"
-            yield remark(State.NOTE, RULES_FILE, cause)
-
-
 def _recipe(rule: Rule, name: str) -> Recipe:
-    return rule.recipe(tuple(n for n, one in enumerate(rule.overrides) if one.matches(name)))
+    return rule.recipe(rule.overrides_of(name))

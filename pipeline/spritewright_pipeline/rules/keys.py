@@ -1,6 +1,6 @@
 """The keys of spritewright.toml that are not options of `pixelize`."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 from difflib import get_close_matches
 from pathlib import Path
@@ -47,6 +47,10 @@ class SketchKeys(Options):
         default=None,
         metadata=declare("Colouring model", Location(folder=True), "Instead of the shipped one."),
     )
+
+    def idle(self) -> Iterator[tuple[str, str]]:
+        if self.reference is None:
+            yield from ((key, "without a reference: name one") for key in self.as_json())
 
 
 @dataclass(frozen=True, kw_only=True)

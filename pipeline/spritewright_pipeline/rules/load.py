@@ -125,11 +125,15 @@ def _rule(
         with _at(f"override {index + 1}"):
             changes.append(checked_table(override, ["match", *SETTINGS]))
             globs = override.get("match")
-            overrides.append(Override(str(globs), parse_globs("match", globs)))
+            overrides.append(
+                Override(str(globs), parse_globs("match", globs), frozenset(changes[-1]))
+            )
             recipe((index,))
     real_source = name_of(real_path(root / source), root)
-    filters = _filters(defaults, table)
-    return Rule(source, real_source, name_of(output, root), *filters, tuple(overrides), recipe)
+    filters, keys = _filters(defaults, table), frozenset(table)
+    return Rule(
+        source, real_source, name_of(output, root), *filters, keys, tuple(overrides), recipe
+    )
 
 
 def _filters(defaults: dict[str, Any], table: dict[str, Any]) -> tuple[Globs, Globs]:

@@ -17,20 +17,28 @@ RULES_FILE = "spritewright.toml"
 class Override(NamedTuple):
     label: str
     matches: Globs
+    keys: frozenset[str]
 
 
 @dataclass(frozen=True, eq=False)
 class Rule:
-    """`source` is as typed, for the lock file. `real_source` and `output` pass through no link."""
+    """`source` is as typed, for the lock file. `real_source` and `output` pass through no link.
+
+    `keys` are those written in the rule itself, and not inherited.
+    """
 
     source: str
     real_source: str
     output: str
     includes: Globs
     excludes: Globs
+    keys: frozenset[str]
     overrides: tuple[Override, ...]
     recipe: Callable[[tuple[int, ...]], Recipe]
     """For a source that the overrides with these indices match."""
+
+    def overrides_of(self, name: str) -> tuple[int, ...]:
+        return tuple(index for index, one in enumerate(self.overrides) if one.matches(name))
 
     def takes(self, name: str) -> bool:
         return self.includes(name) and not self.excludes(name)

@@ -52,6 +52,10 @@ class Settings:
         """If not, the project's palette applies."""
         return any((self.options.colors, self.options.palette, self.options.like))
 
+    def idle(self) -> dict[str, str]:
+        """Each key that is set but can have no effect, with the cause and the cure."""
+        return dict([*self.options.idle(), *self.sketches.idle()])
+
     def _with_atlas(self, value: object) -> Self:
         if isinstance(value, bool):
             return replace(self, atlas=value)
