@@ -56,8 +56,16 @@ def fit_arguments(studio):
 
 
 @pytest.fixture(scope="session")
-def train():
-    return lambda *words: commands([str(word) for word in words], standalone_mode=False)
+def train(tmp_path_factory):
+    settings = str(tmp_path_factory.mktemp("settings"))  # for the receipts of named outputs
+
+    def train(*words):
+        with pytest.MonkeyPatch.context() as patch:
+            for variable in ("XDG_CONFIG_HOME", "LOCALAPPDATA"):
+                patch.setenv(variable, settings)
+            return commands([str(word) for word in words], standalone_mode=False)
+
+    return train
 
 
 @pytest.fixture(scope="session")

@@ -10,15 +10,16 @@ import click
 import torch
 
 from spritewright.errors import OptionError
+from spritewright.models.manifest import INT8_NETWORK, MANIFEST, NETWORK
 from spritewright_train import trainer
 from spritewright_train.dry_run import describe_fit
 from spritewright_train.evaluation.command import evaluate
-from spritewright_train.evaluation.flags import FOLDER
+from spritewright_train.evaluation.flags import FOLDER, force_option, replacing_own
 from spritewright_train.export import export
 from spritewright_train.lessons.catalog import LESSONS, find_lesson
 from spritewright_train.lessons.lesson import Lesson
 from spritewright_train.overrides import override
-from spritewright_train.runs import Run
+from spritewright_train.runs import SETTINGS, WEIGHTS, Run
 
 NEW_FOLDER = click.Path(file_okay=False, path_type=Path)
 
@@ -90,15 +91,20 @@ def fit(
 @commands.command()
 @click.argument("run", type=FOLDER)
 @click.option("-o", "--output", type=NEW_FOLDER, required=True, help="The folder to write.")
-def publish(run: Path, output: Path) -> None:
+@force_option
+def publish(run: Path, output: Path, force: bool) -> None:
     """Copy a run's settings and weights, without its checkpoint or this machine's paths."""
-    Run(run).publish(output)
+    names = SETTINGS, WEIGHTS
+    with replacing_own([output / name for name in names], force, [run / name for name in names]):
+        Run(run).publish(output)
 
 
 @commands.command("export")
 @click.argument("run", type=FOLDER)
 @click.option("-o", "--output", type=NEW_FOLDER, required=True, help="The model folder to write.")
 @click.option("--task", help="Which of the run's networks; by default its main one.")
-def export_run(run: Path, output: Path, task: str | None) -> None:
+@force_option
+def export_run(run: Path, output: Path, task: str | None, force: bool) -> None:
     """Write a run's network as a model folder, for `spritewright --model`."""
-    export(Run(run).lesson(), output, task)
+    with replacing_own([output / name for name in (MANIFEST, NETWORK, INT8_NETWORK)], force):
+        export(Run(run).lesson(), output, task)

@@ -5,9 +5,11 @@ from pathlib import Path
 import click
 
 from spritewright_train.evaluation.flags import (
+    force_option,
     model_option,
     pixel_art_option,
     png_option,
+    replacing_own,
     smooth_art_option,
 )
 from spritewright_train.evaluation.method_commands import METHOD_COMMANDS
@@ -45,15 +47,22 @@ def distances(
 @smooth_art_option
 @model_option
 @png_option
+@force_option
 @click.option("--cells", type=click.IntRange(8), default=64, show_default=True, help="A side.")
 @click.option("--pictures", type=click.IntRange(1), default=20, show_default=True)
 def sheet(
-    smooth_art: tuple[Path, ...], model: Path | None, output: Path, cells: int, pictures: int
+    smooth_art: tuple[Path, ...],
+    model: Path | None,
+    output: Path,
+    force: bool,
+    cells: int,
+    pictures: int,
 ) -> None:
     """A side-by-side sheet with the peers that are installed."""
     from spritewright.formats.write import write_image
     from spritewright_train.evaluation.comparison import converters, side_by_side
 
-    columns = converters(model)
-    write_image(output, side_by_side(smooth_art, pictures, cells, columns), None)
+    with replacing_own([output], force):
+        columns = converters(model)
+        write_image(output, side_by_side(smooth_art, pictures, cells, columns), None)
     click.echo(f"From the left: source, {', '.join(columns)}.")

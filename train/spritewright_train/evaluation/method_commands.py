@@ -6,10 +6,12 @@ import click
 
 from spritewright_train.evaluation.flags import (
     FOLDER,
+    force_option,
     model_option,
     pixel_art_option,
     png_option,
     print_table,
+    replacing_own,
     smooth_art_option,
 )
 
@@ -48,11 +50,14 @@ def dealias(smooth_art: tuple[Path, ...], model: Path | None) -> None:
 @click.argument("run", type=FOLDER)
 @pixel_art_option
 @png_option
-def codes(run: Path, pixel_art: tuple[Path, ...], output: Path) -> None:
+@force_option
+def codes(run: Path, pixel_art: tuple[Path, ...], output: Path, force: bool) -> None:
     """Plot the clusters of a joint run's cell-size codes."""
     from spritewright_train.evaluation.codes import plot_codes
 
-    click.echo(f"{plot_codes(run, pixel_art, output):.1%} lie nearest their own size's code.")
+    with replacing_own([output], force):
+        share = plot_codes(run, pixel_art, output)
+    click.echo(f"{share:.1%} lie nearest their own size's code.")
 
 
 @click.command()

@@ -6,9 +6,11 @@ import click
 
 from spritewright_train.evaluation.flags import (
     FOLDER,
+    force_option,
     model_option,
     png_option,
     print_table,
+    replacing_own,
     smooth_art_option,
 )
 
@@ -39,14 +41,17 @@ def sketch(smooth_art: tuple[Path, ...], model: Path | None, pictures: int) -> N
 @click.argument("runs", type=FOLDER, nargs=-1, required=True)
 @smooth_art_option
 @png_option
+@force_option
 @_pictures_option
 def bottleneck(
-    runs: tuple[Path, ...], smooth_art: tuple[Path, ...], output: Path, pictures: int
+    runs: tuple[Path, ...], smooth_art: tuple[Path, ...], output: Path, force: bool, pictures: int
 ) -> None:
     """Plot the bottleneck of each sketch run against the density."""
     from spritewright_train.evaluation.densities import plot_bottlenecks
 
-    print_table("Run", "R squared", plot_bottlenecks(runs, smooth_art, output, pictures), ".3f")
+    with replacing_own([output], force):
+        fits = plot_bottlenecks(runs, smooth_art, output, pictures)
+    print_table("Run", "R squared", fits, ".3f")
 
 
 @click.command()
