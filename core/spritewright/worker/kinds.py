@@ -7,7 +7,7 @@ KINDS = {
     "dealias": "spritewright.worker.restore:dealias",
     "sketch": "spritewright.worker.sketch:sketch",
     "colorize": "spritewright.worker.sketch:colorize",
-    "check": "spritewright.worker.outputs:foresee",
+    "check": "spritewright.worker.outputs:check_outputs",
     "frame": "spritewright.worker.shot:frame",
     "finish": "spritewright.worker.shot:finish",
     "palette": "spritewright.worker.shot:palette",

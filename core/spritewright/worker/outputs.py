@@ -45,7 +45,7 @@ def refuse_overwriting(sources: Sequence[Path], outputs: Sequence[Path]) -> None
                 raise FileError(output, "this is the render itself; choose another subfolder")
 
 
-def foresee(request: Request) -> None:
+def check_outputs(request: Request) -> None:
     """Before a long render: checks `options`, and replies with the `outputs` that would be kept."""
     Pixelizer(PixelizeOptions.parse(request.options))
     outputs = Outputs(request)
