@@ -48,7 +48,7 @@ class NewColorFinder:
 def _count_shades(image: Rgba) -> NDArray[np.intp]:
     """The pixels by the top five bits of red, green and blue, and the top bit of alpha."""
     counts = np.zeros(_SHADES, np.intp)
-    for rows in bands(*image.shape[:2], pixels=2**16):
+    for rows in bands(image.shape[0], image.shape[1], pixels=2**16):
         codes = visible(image[rows]).ravel()
         shades = codes >> 3 & 0x1F | codes >> 6 & 0x3E0 | codes >> 9 & 0x7C00 | codes >> 16 & 0x8000
         counts += np.bincount(shades, minlength=_SHADES)

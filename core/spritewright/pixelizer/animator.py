@@ -64,8 +64,10 @@ class Animator:
 
         def second_pass() -> Iterator[Drawn]:
             if is_all_held:
-                return map(held.pop, range(len(held)))
-            return (held.pop(n, None) or self.draw(frame) for n, frame in enumerate(decode()))
+                yield from map(held.pop, range(len(held)))
+            else:
+                for index, frame in enumerate(decode()):
+                    yield held.pop(index) if index in held else self.draw(frame)
 
         samples = first_pass()
         palette = self._pixelizer.fit(samples)
