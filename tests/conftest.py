@@ -16,6 +16,16 @@ def pytest_addoption(parser):
     )
 
 
+@pytest.fixture(scope="session", autouse=True)
+def settings_folder(tmp_path_factory):
+    """Keeps the receipts of named outputs out of the real home, in child processes too."""
+    folder = tmp_path_factory.mktemp("settings")
+    with pytest.MonkeyPatch.context() as patch:
+        for variable in ("XDG_CONFIG_HOME", "LOCALAPPDATA"):
+            patch.setenv(variable, str(folder))
+        yield folder
+
+
 @pytest.fixture(scope="session")
 def repository():
     return Path(__file__).parents[1]
