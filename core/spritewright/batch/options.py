@@ -4,6 +4,7 @@ from dataclasses import dataclass, field
 
 from spritewright.formats.kinds import DEFAULT_FPS
 from spritewright.options import Options
+from spritewright.options.background import BackgroundOptions
 from spritewright.options.base import declare
 from spritewright.options.kinds import MAX_COLORS, Count, Number
 
@@ -19,7 +20,7 @@ class SequenceOptions(Options):
 
 
 @dataclass(frozen=True, kw_only=True)
-class PaletteOptions(Options):
+class PaletteOptions(BackgroundOptions):
     colors: int | str = field(
         default=16,
         metadata=declare(

@@ -135,13 +135,22 @@ class Pair(Kind):
 
 @dataclass(frozen=True)
 class Color(Kind):
-    """Kept as #rrggbb."""
+    """Kept as #rrggbb, or one of `choices` in its place."""
 
     name = "color"
-    metavar = "RRGGBB"
-    expected = "a colour in hex, such as 1d2b53 or #000"
+    choices: tuple[str, ...] = ()
+
+    @property
+    def metavar(self) -> str:
+        return "|".join((*self.choices, "RRGGBB"))
+
+    @property
+    def expected(self) -> str:
+        return " or ".join((*self.choices, "a colour in hex, such as 1d2b53 or #000"))
 
     def parse(self, value: Any) -> str:
+        if isinstance(value, str) and _spelled(value) in self.choices:
+            return _spelled(value)
         return "#" + bytes(parse_rgb(value)).hex()
 
 

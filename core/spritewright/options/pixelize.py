@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Literal, TypeAlias, get_args
 
 from spritewright.options import kinds
+from spritewright.options.background import BackgroundOptions
 from spritewright.options.base import declare
 from spritewright.options.network import NetworkOptions
 
@@ -19,7 +20,7 @@ MAX_SIDE = 16384
 
 
 @dataclass(frozen=True, kw_only=True)
-class PixelizeOptions(NetworkOptions):
+class PixelizeOptions(NetworkOptions, BackgroundOptions):
     """`cell` and `colors` are None until given, so that `size`, `palette` or `like` can rule."""
 
     rivals = (("cell", "size"), ("colors", "palette"))

@@ -4,6 +4,7 @@ from dataclasses import dataclass, field
 from typing import TYPE_CHECKING
 
 from spritewright.options import kinds
+from spritewright.options.background import BackgroundOptions
 from spritewright.options.base import declare
 from spritewright.options.network import NetworkOptions
 
@@ -31,7 +32,7 @@ class SketchOptions(NetworkOptions):
 
 
 @dataclass(frozen=True, kw_only=True)
-class ColorizeOptions(NetworkOptions):
+class ColorizeOptions(NetworkOptions, BackgroundOptions):
     """`reference` is checked for when colouring begins, as a host passes it beside the options."""
 
     reference: "Picture | None" = field(

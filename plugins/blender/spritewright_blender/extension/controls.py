@@ -18,7 +18,7 @@ OPTIONS: list[dict[str, Any]] = [
     # A render is one frame. Sheets have a panel of their own.
     if option["scope"] == "everywhere" and option["name"] != "sheet"
 ]
-_OWN_VALUE = {"count": "number", "palette": "file"}
+_OWN_VALUE = {"count": "number", "palette": "file", "color": "colour"}
 """Kinds with named choices as well: what the last choice, a value of the user's, is called."""
 
 PATH_FLAGS = {"PATH_SUPPORTS_BLEND_RELATIVE"} if bpy.app.version >= (4, 5) else set()
