@@ -15,6 +15,8 @@ from spritewright.arrays import Mask, Rgba
 Wraps: TypeAlias = tuple[bool, bool]
 """Whether the rows and the columns repeat, in the order of an array's axes."""
 
+NO_WRAP: Wraps = False, False
+
 Scalar = TypeVar("Scalar", bound=np.generic)
 
 EDGE = 20
