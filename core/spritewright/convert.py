@@ -18,6 +18,7 @@ from spritewright.formats.animated import read_animation
 from spritewright.formats.animation import Animation, Frame
 from spritewright.formats.failures import FileError, blaming
 from spritewright.formats.kinds import (
+    ASEPRITE_SUFFIXES,
     DEFAULT_FPS,
     SUBSAMPLED_OUTPUTS,
     VIDEO_OUTPUTS,
@@ -35,7 +36,7 @@ def default_suffix(source: Path) -> str:
     if suffix in VIDEO_SUFFIXES:
         return suffix if suffix in VIDEO_OUTPUTS else ".mkv"
     with suppress(SpritewrightError):  # Converting it will give the reason.
-        if suffix in (".gif", ".webp") and read_animation(source):
+        if suffix in (".gif", ".webp", *ASEPRITE_SUFFIXES) and read_animation(source):
             return suffix
     return ".png"
 

@@ -10,7 +10,12 @@ from spritewright.batch.paths import identity, real_path
 from spritewright.batch.scan import walk
 from spritewright.errors import OptionError, SpritewrightError
 from spritewright.formats.failures import FileError
-from spritewright.formats.kinds import EXPORT_FIRST_SUFFIXES, INPUT_SUFFIXES
+from spritewright.formats.kinds import (
+    EXPORT_FIRST_SUFFIXES,
+    INPUT_SUFFIXES,
+    is_adobe_palette,
+    without_exported,
+)
 
 _SCANNED = INPUT_SUFFIXES | EXPORT_FIRST_SUFFIXES
 
@@ -50,7 +55,7 @@ def _scan(
 ) -> list[Input]:
     if real_path(folder) == output:
         raise OptionError(f"{folder}: the output folder is also an input; name another folder")
-    paths = sorted(sorted(_art_in(folder, output, problems)), key=natural_order)
+    paths = sorted(sorted(without_exported(_art_in(folder, output, problems))), key=natural_order)
     kept = [path for path in paths if identity(path) not in left_out]
     if not kept:
         besides = " but the reference" if paths else ""
@@ -63,5 +68,6 @@ def _art_in(top: Path, output: Path, problems: list[SpritewrightError]) -> Itera
         problems.append(FileError(top / name, cause))
 
     for name, entry in walk(real_path(top), lambda _, real: real != output, complain):
-        if Path(name).suffix.lower() in _SCANNED and Path(entry) != output:
+        is_art = Path(name).suffix.lower() in _SCANNED and not is_adobe_palette(entry)
+        if is_art and Path(entry) != output:
             yield top / name

@@ -62,7 +62,8 @@ def make_plan(
     if sequence and is_folder:
         jobs = [Job(tuple(job.inputs[0] for job in jobs), tuple(job.outputs[0] for job in jobs))]
     elif sequence and path.suffix.lower() not in ANIMATED_OUTPUTS:
-        raise OptionError(f"{path}: a sequence goes into a folder, .gif, .png, .webp or a video")
+        forms = "a folder, .gif, .png, .webp, .aseprite or a video"
+        raise OptionError(f"{path}: a sequence goes into {forms}")
     return Plan(destination, jobs, problems)
 
 

@@ -1,4 +1,4 @@
-"""Reads GIF, APNG, WebP and video as animations."""
+"""Reads GIF, APNG, WebP, Aseprite and video as animations."""
 
 from collections.abc import Iterator
 from fractions import Fraction
@@ -28,6 +28,10 @@ def read_animation(path: Path) -> Animation | None:
             from spritewright.formats.video.read import read_video
 
             return read_video(path)
+        if kind is Kind.ASEPRITE:
+            from spritewright.formats.aseprite.read import read_frames
+
+            return read_frames(path)
         if kind is not Kind.BITMAP:
             return None
         with open_bitmap(path) as image:
@@ -43,9 +47,7 @@ def _frame_count(image: Image.Image, path: Path) -> int:
 
         check_gif_length(path)
     count: int = getattr(image, "n_frames", 1) - bool(image.info.get("default_image"))
-    limits.check_count(count, limits.MAX_FRAMES, "frames")
-    pixels = count * image.width * image.height
-    limits.check_count(pixels, limits.MAX_ANIMATION_PIXELS, "pixels in all frames")
+    limits.check_animation(count, image.width * image.height)
     return count
 
 

@@ -68,7 +68,7 @@ def _why_unknown(file: Path | IO[bytes]) -> str:
                 return "a damaged or floating-point TIFF; save it with 8 or 16 bits a channel"
     return (
         "not an image, or too damaged to recognise; use PNG, JPEG, WebP, GIF, BMP, TGA, TIFF, "
-        "PSD, Krita, OpenRaster or SVG"
+        "PSD, Krita, OpenRaster, Aseprite or SVG"
     )
 
 

@@ -1,8 +1,11 @@
 """Turns what a Python caller passes as a picture into pixels."""
 
 import os
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import replace
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, TypeAlias
+from typing import IO, TYPE_CHECKING, Any, TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
@@ -12,6 +15,7 @@ from spritewright.arrays import Rgba
 from spritewright.errors import SpritewrightError
 from spritewright.formats.animated import read_animation
 from spritewright.formats.failures import FileError, reading
+from spritewright.formats.kinds import is_file_object
 from spritewright.formats.limits import check_size
 from spritewright.formats.read import read_image, read_image_or_svg, to_rgba
 
@@ -19,10 +23,23 @@ if TYPE_CHECKING:
     from spritewright.formats.svg import Svg
 
 FilePath: TypeAlias = str | os.PathLike[str]
-Picture: TypeAlias = FilePath | Image.Image | NDArray[Any]
-"""A path, a Pillow image, or an array as `from_array` takes it."""
+File: TypeAlias = FilePath | IO[bytes]
+Picture: TypeAlias = File | Image.Image | NDArray[Any]
+"""A path, a file object, a Pillow image, or an array as `from_array` takes it."""
 
 _EACH_FRAME = "pass each frame by itself, or give the file to the spritewright command"
+
+
+@contextmanager
+def on_disk(picture: object) -> Iterator[Path | None]:
+    """Where a path or a file object can be read during the block. None for anything else."""
+    if is_file_object(picture):
+        from spritewright.formats.file_objects import copy_of
+
+        with copy_of(picture) as path:
+            yield path
+    else:
+        yield Path(picture) if isinstance(picture, str | os.PathLike) else None
 
 
 def to_still(picture: Picture) -> Rgba:
@@ -30,22 +47,28 @@ def to_still(picture: Picture) -> Rgba:
 
     A Pillow image stands for the frame that it is at, which is how Pillow steps through a file.
     """
-    _refuse_animation(picture, _EACH_FRAME)
-    return to_pixels(picture)
+    with on_disk(picture) as path:
+        _refuse_animation(path, _EACH_FRAME)
+        return to_pixels(path or picture)
 
 
 def to_still_or_svg(picture: Picture, cure: str) -> "Rgba | Svg":
     """As `to_still`, but an SVG is left to be drawn at whatever size is needed."""
-    _refuse_animation(picture, cure)
-    if isinstance(picture, str | os.PathLike):
-        return read_image_or_svg(Path(picture))
-    return to_pixels(picture)
+    with on_disk(picture) as path:
+        _refuse_animation(path, cure)
+        still = read_image_or_svg(path) if path else to_pixels(picture)
+    if is_file_object(picture) and not isinstance(still, np.ndarray):
+        from spritewright.formats.file_objects import name_of
+
+        return replace(still, path=name_of(picture))  # Its later messages name no copy.
+    return still
 
 
 def to_pixels(picture: Picture) -> Rgba:
     """The result may be `picture` itself, so it must not be written to."""
-    if isinstance(picture, str | os.PathLike):
-        return read_image(Path(picture))
+    with on_disk(picture) as path:
+        if path:
+            return read_image(path)
     if isinstance(picture, Image.Image):
         # Pillow decodes lazily, so a damaged file fails only now.
         with reading(Path(os.fsdecode(getattr(picture, "filename", "") or "the Pillow image"))):
@@ -53,7 +76,8 @@ def to_pixels(picture: Picture) -> Rgba:
     if isinstance(picture, np.ndarray):
         return from_array(picture)
     raise SpritewrightError(
-        f"A picture is a path, a Pillow image or a numpy array, not {type(picture).__name__}."
+        "A picture is a path, a file object, a Pillow image or a numpy array, "
+        f"not {type(picture).__name__}."
     )
 
 
@@ -72,9 +96,9 @@ def from_array(array: NDArray[Any]) -> Rgba:
     return to_rgba(Image.fromarray(levels[..., 0] if channels == 1 else levels))
 
 
-def _refuse_animation(picture: Picture, cure: str) -> None:
-    if isinstance(picture, str | os.PathLike) and (animation := read_animation(Path(picture))):
-        raise FileError(Path(picture), f"this is an animation of {len(animation)} frames; {cure}")
+def _refuse_animation(path: Path | None, cure: str) -> None:
+    if path and (animation := read_animation(path)):
+        raise FileError(path, f"this is an animation of {len(animation)} frames; {cure}")
 
 
 def _in_8_bits(array: NDArray[Any]) -> NDArray[np.uint8]:

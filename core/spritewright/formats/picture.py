@@ -1,5 +1,7 @@
 """Makes a Pillow image of finished pixels: indexed where that fits, in the palette's order."""
 
+from collections.abc import Iterable
+
 import numpy as np
 from numpy.typing import NDArray
 from PIL import Image
@@ -31,6 +33,16 @@ def colors_in(pixels: Rgba) -> Entries | None:
     if counted is None:
         return None
     return distinct(visible(np.array([color for _, color in counted], np.uint8)))[0]
+
+
+def colors_in_all(images: Iterable[Image.Image]) -> Entries | None:
+    """As `colors_in`, for the frames of an animation."""
+    used = np.empty(0, np.uint32)
+    for image in images:
+        own = colors_in(np.asarray(image.convert("RGBA")))
+        if own is None or len(used := np.union1d(used, own)) > 256:
+            return None
+    return used
 
 
 def color_table(used: Entries | None, palette: Colors | None) -> Entries | None:

@@ -42,6 +42,10 @@ def read_image(path: Path) -> Rgba:
                 from spritewright.formats.layered import read_archive
 
                 return read_archive(path)
+            case Kind.ASEPRITE:
+                from spritewright.formats.aseprite.read import read_first_frame
+
+                return read_first_frame(path)
             case Kind.SVG:
                 from spritewright.formats.svg import read_svg
 

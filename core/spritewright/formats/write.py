@@ -15,16 +15,22 @@ from PIL import Image
 from spritewright.arrays import Colors, Rgba
 from spritewright.errors import OptionError, SpritewrightError
 from spritewright.formats import limits
-from spritewright.formats.animation import Animation, Frame
+from spritewright.formats.animation import Animation, Frame, Tag
 from spritewright.formats.atomic import replacing
 from spritewright.formats.bitmap import flag_webp_alpha
 from spritewright.formats.failures import blaming
-from spritewright.formats.kinds import ANIMATED_OUTPUTS, DEFAULT_FPS, STILL_OUTPUTS, VIDEO_OUTPUTS
+from spritewright.formats.kinds import (
+    ANIMATED_OUTPUTS,
+    ASEPRITE_SUFFIXES,
+    DEFAULT_FPS,
+    STILL_OUTPUTS,
+    VIDEO_OUTPUTS,
+)
 from spritewright.formats.notices import warn
-from spritewright.formats.picture import color_table, colors_in, to_image, to_indexed
+from spritewright.formats.picture import color_table, colors_in_all, to_image, to_indexed
 
 _LOSSLESS_WEBP: dict[str, Any] = {"format": "WEBP", "lossless": True}
-_WEBP_SIDE = 16383
+_LONGEST_SIDES = {".webp": 16383} | dict.fromkeys((".tga", *ASEPRITE_SUFFIXES), 65535)
 _TRUE_COLOR: dict[str, dict[str, Any]] = {
     ".webp": _LOSSLESS_WEBP,
     ".tga": {"format": "TGA", "rle": True},
@@ -42,14 +48,16 @@ def check_output(path: Path) -> None:
 
 
 def write_image(path: Path, pixels: Rgba, palette: Colors | None = None) -> None:
-    """PNG, GIF and BMP are indexed where the colours fit, in the order of `palette`."""
+    """PNG, GIF, BMP and Aseprite files are indexed where colours fit, in `palette`'s order."""
     suffix = path.suffix.lower()
     with _drafting(path) as draft:
         if suffix not in STILL_OUTPUTS:
             raise SpritewrightError("a still picture is not written as video; use .png")
+        still = Animation(lambda: iter([Frame(pixels, Fraction(1, DEFAULT_FPS))]), 1, plays=1)
         if suffix == ".gif":
-            still = Animation(lambda: iter([Frame(pixels, Fraction(1, DEFAULT_FPS))]), 1, plays=1)
             _write_gif(draft, still, palette)
+        elif suffix in ASEPRITE_SUFFIXES:
+            _write_aseprite(draft, suffix, still, palette)
         elif suffix == ".bmp":
             if pixels[..., 3].min() < 255:
                 raise SpritewrightError("BMP would lose the transparency; use .png or .tga")
@@ -64,7 +72,7 @@ def write_image(path: Path, pixels: Rgba, palette: Colors | None = None) -> None
 
 
 def write_animation(path: Path, animation: Animation, palette: Colors | None = None) -> None:
-    """Iterates once. GIF and video stream; APNG and WebP hold the frames, a byte a pixel."""
+    """Iterates once. GIF and video stream; the others hold the frames, a byte a pixel."""
     suffix = path.suffix.lower()
     animation = replace(animation, decode=partial(_of_one_size, animation))
     with _drafting(path) as draft:
@@ -74,12 +82,20 @@ def write_animation(path: Path, animation: Animation, palette: Colors | None = N
             write_video(draft, path, animation)
         elif suffix == ".gif":
             _write_gif(draft, animation, palette)
+        elif suffix in ASEPRITE_SUFFIXES:
+            # Only a tag can say how often the frames play.
+            tags = animation.tags or (Tag(path.stem, range(len(animation)), animation.plays),)
+            _write_aseprite(draft, suffix, replace(animation, tags=tags), palette)
         elif suffix in ANIMATED_OUTPUTS:
             _write_held(draft, suffix, animation, palette)
         else:
             raise SpritewrightError("this format holds no animation; use .gif, .png or .webp")
     if animation.has_subtitles and suffix not in VIDEO_OUTPUTS:
         warn(path, "this format holds no subtitles; write a video to keep them")
+    if suffix not in ASEPRITE_SUFFIXES and not all(
+        tag.is_all_of(len(animation)) for tag in animation.tags
+    ):
+        warn(path, "this format holds no tags, so all frames play in turn; .aseprite keeps them")
 
 
 @contextmanager
@@ -98,7 +114,7 @@ def _of_one_size(animation: Animation) -> Iterator[Frame]:
 
 
 def _check_sides(suffix: str, sides: tuple[int, ...]) -> None:
-    limit = {".webp": _WEBP_SIDE, ".tga": 65535}.get(suffix)
+    limit = _LONGEST_SIDES.get(suffix)
     if limit and max(sides) > limit:
         raise SpritewrightError(f"{suffix} holds at most {limit} pixels a side; write a PNG")
 
@@ -110,15 +126,29 @@ def _write_gif(draft: Path, animation: Animation, palette: Colors | None) -> Non
         write_gif(file, animation, animation.plays, palette)
 
 
-def _write_held(draft: Path, suffix: str, animation: Animation, palette: Colors | None) -> None:
-    limits.check_count(len(animation), limits.MAX_FRAMES, "frames in an APNG or WebP")
-    images, milliseconds = [], []
+def _write_aseprite(draft: Path, suffix: str, animation: Animation, palette: Colors | None) -> None:
+    from spritewright.formats.aseprite.write import write_aseprite
+
+    images, times = _hold(animation, suffix, "an Aseprite file")
+    with draft.open("wb") as file:
+        write_aseprite(file, images, times, animation.tags, palette)
+
+
+def _hold(animation: Animation, suffix: str, form: str) -> tuple[list[Image.Image], list[Fraction]]:
+    limits.check_count(len(animation), limits.MAX_FRAMES, f"frames in {form}")
+    images, times = [], []
     for pixels, seconds in animation:
         _check_sides(suffix, pixels.shape[:2])
         held = len(animation) * pixels.size // 4
-        limits.check_count(held, limits.MAX_HELD_PIXELS, "pixels in an APNG or WebP")
+        limits.check_count(held, limits.MAX_HELD_PIXELS, f"pixels in {form}")
         images.append(to_image(pixels))
-        milliseconds.append(float(seconds * 1000))
+        times.append(seconds)
+    return images, times
+
+
+def _write_held(draft: Path, suffix: str, animation: Animation, palette: Colors | None) -> None:
+    images, times = _hold(animation, suffix, "an APNG or WebP")
+    milliseconds = [float(seconds * 1000) for seconds in times]
     settings: dict[str, Any] = _LOSSLESS_WEBP | {"loop": min(animation.plays, 65535)}
     if suffix != ".webp":
         _share_palette(images, palette)
@@ -132,10 +162,7 @@ def _write_held(draft: Path, suffix: str, animation: Animation, palette: Colors 
 
 def _share_palette(images: list[Image.Image], palette: Colors | None) -> None:
     """An APNG has one colour table for all its frames, or none."""
-    each = [colors_in(np.asarray(image.convert("RGBA"))) for image in images]
-    counted = [used for used in each if used is not None]
-    used = np.unique(np.concatenate(counted)) if len(counted) == len(each) else None
-    entries = color_table(used, palette)
+    entries = color_table(colors_in_all(images), palette)
     for index, image in enumerate(images):
         full = image.convert("RGBA")
         images[index] = full if entries is None else to_indexed(np.asarray(full), entries)

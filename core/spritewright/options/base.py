@@ -110,7 +110,12 @@ class Options:
     def as_json(self) -> dict[str, Any]:
         """The options that differ from their defaults, in a form that `parse` reads back."""
         values = ((option, getattr(self, option.name)) for option in self.declared())
-        return {option.name: plain(value) for option, value in values if value != option.default}
+        # A picture's array cannot be compared with a default, which for a picture is None.
+        return {
+            option.name: plain(value)
+            for option, value in values
+            if (value is not None if option.default is None else value != option.default)
+        }
 
 
 def plain(value: Any) -> Any:

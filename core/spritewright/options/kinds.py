@@ -12,6 +12,8 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, ClassVar, TypeAlias
 
+from spritewright.formats.kinds import is_file_object
+
 Rgb: TypeAlias = tuple[int, int, int]
 
 MAX_COLORS = 256
@@ -175,19 +177,29 @@ class Location(Kind):
 
 @dataclass(frozen=True)
 class Picture(Kind):
-    """Kept as a Path, or as the Pillow image or array that was given. A host offers its layers."""
+    """Kept as a Path, or as the image, array or open file that was given. A host offers layers."""
 
     name = "picture"
     metavar = "IMAGE"
-    expected = "the path of an image, or in Python a Pillow image or an array"
+    expected = "the path of an image, or in Python a Pillow image, an array or a file object"
 
     def parse(self, value: Any) -> Any:
-        return value if hasattr(type(value), "__array_interface__") else Location().parse(value)
+        return value if _is_picture_object(value) else Location().parse(value)
+
+
+@dataclass(frozen=True)
+class PictureFile(Location):
+    """A `Picture` for which a host asks for a file."""
+
+    expected = Picture.expected
+
+    def parse(self, value: Any) -> Any:
+        return Picture().parse(value)
 
 
 @dataclass(frozen=True)
 class Palette(Kind):
-    """Kept as a built-in palette's name, a Path, or a tuple of colours."""
+    """Kept as a built-in palette's name, a Path, a tuple of colours, or a picture in Python."""
 
     name = "palette"
     metavar = "NAME|FILE"
@@ -197,7 +209,10 @@ class Palette(Kind):
     def expected(self) -> str:
         return f"{', '.join(self.choices)}, a palette file, or a list of 1 to {MAX_COLORS} colours"
 
-    def parse(self, value: Any) -> str | Path | tuple[Rgb, ...]:
+    def parse(self, value: Any) -> Any:
+        # An array of two dimensions lists colours.
+        if _is_picture_object(value) and getattr(value, "ndim", 3) == 3:
+            return value
         if isinstance(value, str):
             known = {name.replace("-", ""): name for name in self.choices}
             if name := known.get(_spelled(value).replace("-", "")):
@@ -218,6 +233,10 @@ def parse_rgb(value: Any) -> Rgb:
         value = bytes.fromhex("".join(d * 2 for d in digits) if len(digits) == 3 else digits)
     red, green, blue = (_whole(channel, 0, 255) for channel in value)
     return red, green, blue
+
+
+def _is_picture_object(value: Any) -> bool:
+    return hasattr(type(value), "__array_interface__") or is_file_object(value)
 
 
 def _spelled(value: Any) -> str:

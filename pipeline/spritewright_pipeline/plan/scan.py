@@ -7,7 +7,7 @@ from pathlib import Path
 
 from spritewright.batch.paths import real_path
 from spritewright.batch.scan import walk
-from spritewright.formats.kinds import EXPORT_FIRST_SUFFIXES, INPUT_SUFFIXES
+from spritewright.formats.kinds import EXPORT_FIRST_SUFFIXES, INPUT_SUFFIXES, is_adobe_palette
 from spritewright_pipeline.names import joined, name_of, stem_of, suffix_of
 from spritewright_pipeline.outcome import Outcome, State, remark
 from spritewright_pipeline.rules.project import Project, Rule
@@ -54,7 +54,7 @@ class _Scanner:
         return self._scan
 
     def _admits(self, name: str, entry: os.DirEntry[str]) -> bool:
-        if entry.path == self._palette:
+        if entry.path == self._palette or is_adobe_palette(entry):
             return False
         return not entry.is_symlink() or self._may_follow(name, Path(entry))
 

@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterator
 from dataclasses import replace
 
-from spritewright.formats.kinds import VIDEO_SUFFIXES
+from spritewright.formats.kinds import ASEPRITE_SUFFIXES, VIDEO_SUFFIXES, without_exported
 from spritewright_pipeline.names import composed, joined, stem_of, suffix_of
 from spritewright_pipeline.plan.jobs import Sprite
 from spritewright_pipeline.rules.project import Project, Rule
@@ -18,13 +18,18 @@ _NUMBERED = re.compile(r"(.*?)[ _.-]*\(?([0-9]+)\)?", re.DOTALL)
 def sprites_of(rule: Rule, art: list[str], files: Fingerprints) -> Iterator[Sprite]:
     """An animation is made by the recipe of its first frame."""
     animations: dict[str, list[tuple[int, str]]] = {}
-    for name in art:
+    singles = []
+    for name in without_exported(art):
         recipe = _recipe(rule, name)
         is_frame = recipe.options.sequence and suffix_of(name) not in VIDEO_SUFFIXES
         if is_frame and (numbered := _NUMBERED.fullmatch(composed(stem_of(name)))):
             animation = numbered[1].rstrip("/") or folder_name(rule)
             animations.setdefault(animation, []).append((int(numbered[2]), name))
         else:
+            singles.append((name, recipe))
+    for name, recipe in singles:
+        # An Aseprite file may also have been exported as numbered frames.
+        if suffix_of(name) not in ASEPRITE_SUFFIXES or composed(stem_of(name)) not in animations:
             source = joined(rule.source, name)
             yield Sprite(composed(stem_of(name)), {source: files.digest(source)}, recipe)
     for animation, frames in animations.items():

@@ -121,7 +121,6 @@ def test_other_forms_are_not_written(tmp_path):
         (".pal", bytes(768), "raw binary"),
         (".aco", b"\0\1\0\1", ".aco"),
         (".act", bytes(100), "768"),
-        (".ase", b"\0\0\0\0\xe0\xa5", "Aseprite"),
         (".ase", ASE[:-9], "truncated"),
         (".ase", swatch_exchange((b"CMYK", [0, 0, 0, 1])), "CMYK"),
         (".ase", swatch_exchange((b"RGB ", [np.nan, 0, np.inf])), "damaged"),

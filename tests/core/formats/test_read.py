@@ -159,7 +159,7 @@ BAD_FILES = {
     "cut.kra": (b"PK\3\4", "truncated"),
     "cut.svg": (b"<svg><rect", "truncated"),
     "hero.xcf": (b"gimp xcf v011\0", "Export As"),
-    "hero.aseprite": (b"\0\0\0\0\xe0\xa5", "Export As"),
+    "hero.aseprite": (b"\0\0\0\0\xe0\xa5", "truncated"),
     "pointer.png": (b"version https://git-lfs.github.com/spec/v1", "git lfs pull"),
     "script.eps": (b"%!PS-Adobe-3.0 EPSF-3.0\n%%BoundingBox: 0 0 9 9\n", "not an image"),
     "lab.tif": (encoded(Image.new("LAB", (2, 2)), "TIFF"), "Lab"),

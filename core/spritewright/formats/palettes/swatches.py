@@ -1,20 +1,17 @@
 """Palettes that are pictures."""
 
 import io
-from pathlib import Path
 
 import numpy as np
 from PIL import Image
 
-from spritewright.arrays import Colors
+from spritewright.arrays import Colors, Rgba
 from spritewright.errors import SpritewrightError
 from spritewright.formats.limits import MAX_PALETTE_COLORS
-from spritewright.formats.read import read_image
 
 
-def read(path: Path) -> Colors:
+def colors_of(pixels: Rgba) -> Colors:
     """Each visible colour once, in reading order."""
-    pixels = read_image(path)
     visible = pixels[pixels[..., 3] > 0]
     if not len(visible):
         raise SpritewrightError("this palette holds no colours: the picture is fully transparent")

@@ -1,0 +1,1 @@
+"""Aseprite's own files, after `docs/ase-file-specs.md` in its repository."""
