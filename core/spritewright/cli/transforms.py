@@ -1,7 +1,6 @@
 """Commands that turn each image into another, under the same rules as `pixelize`."""
 
 from collections.abc import Callable
-from itertools import islice
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeAlias, TypeVar
 
@@ -22,8 +21,6 @@ if TYPE_CHECKING:
 Declared = TypeVar("Declared", bound=Options)
 TransformOf: TypeAlias = "Callable[[Path], Callable[[Rgba], Rgba]]"
 """Gives the function that a file's frames pass through."""
-
-_OPENING_FRAMES = 120  # of an animation, in which its cells are looked for
 
 
 def image_command(
@@ -78,8 +75,7 @@ def _restoring(options: DepixelizeOptions | DealiasOptions) -> TransformOf:
 
     def transform_of(source: Path) -> "Callable[[Rgba], Rgba]":
         with blaming(source):
-            opening = islice(read_animation(source) or (), _OPENING_FRAMES)
-            return restorer(options, (frame.pixels for frame in opening))
+            return restorer(options, (frame.pixels for frame in read_animation(source) or ()))
 
     return transform_of
 

@@ -1,39 +1,27 @@
-"""How many pixels a piece of pixel art has to a cell, and where its cells lie."""
+"""Asks CSEnc for the cell size of smoothed or compressed art whose edges show no lines."""
 
 import numpy as np
 from numpy.typing import NDArray
-from PIL import Image
 
 from spritewright.arrays import Floats, Rgba
 from spritewright.grid.axes import Axis, Grid
-from spritewright.grid.exact import axis_through, exact_grid
+from spritewright.grid.exact import axis_through
+from spritewright.grid.mesh import Mesh
 from spritewright.models.runtime import Model, load_model
 
 _SQUARE = 96
 _MOST_CANDIDATES = 12  # squares along each side, among which the busiest are chosen
 _MOST_SQUARES = 8
-_FEW_COLORS = 32
 _SURE = 0.9  # taking art for enlarged when it is not would throw its detail away
 
 
-def find_cell_size(image: Rgba, device: str) -> int:
-    """The pixels along a cell's side: 1 for art at one pixel a cell, and for smooth pictures."""
-    return round(find_cells(image, device).x.step)
-
-
-def find_cells(image: Rgba, device: str) -> Grid:
-    """Exact repeats are proof, at any size. For smoothed or compressed art, CSEnc decides."""
-    grid = exact_grid(image)
-    if grid.x.step > 1:
-        return grid
+def guessed_mesh(image: Rgba, device: str) -> Mesh | None:
+    """Square cells of a whole size, if CSEnc is sure of it."""
     odds = cell_size_odds(image, load_model("cell-size", None, device))
     cell = int(odds.argmax()) + 1
     if cell == 1 or odds.max() < _SURE:
-        return grid
-    # Art with outlines two pixels wide looks enlarged, but smoothing would have added colours.
-    if cell == 2 and Image.fromarray(image).getcolors(_FEW_COLORS) is not None:
-        return grid
-    return Grid(_aligned(image, cell), _aligned(image.swapaxes(0, 1), cell))
+        return None
+    return Mesh.of(Grid(_aligned(image, cell), _aligned(image.swapaxes(0, 1), cell)), False)
 
 
 def cell_size_odds(image: Rgba, model: Model) -> Floats:

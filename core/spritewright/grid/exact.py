@@ -9,19 +9,19 @@ from numpy.typing import NDArray
 from spritewright.arrays import Rgba
 from spritewright.color.codes import packed, unpacked, visible
 from spritewright.grid.axes import Axis, Grid
-from spritewright.grid.layout import cell_at_pixels, pixel_at_cells
+from spritewright.grid.layout import pixel_at_cells
 from spritewright.grid.neighbours import bands
 
 _Cuts: TypeAlias = NDArray[np.intp]
 """The pixels along an axis at which some row or column changes colour."""
 
-_LUCK = math.log(500)  # odds against plain art at one pixel a cell lying on a grid by chance
+LUCK = math.log(500)  # odds against plain art at one pixel a cell lying on a grid by chance
 
 
 def exact_grid(art: Rgba) -> Grid:
     """The cells that `art` was enlarged from without smoothing; one a pixel if it was not."""
     height, width = art.shape[:2]
-    across, down = _cuts(art)
+    across, down = color_cuts(art)
     found = _whole_steps(across, down, width, height) or _uneven_steps(across, down, width, height)
     return found or Grid(Axis(width, 1), Axis(height, 1))
 
@@ -38,13 +38,8 @@ def to_cells(art: Rgba, grid: Grid) -> Rgba:
     return unpacked(packed(art)[rows].take(columns, axis=1))
 
 
-def to_source(cells: Rgba, grid: Grid, width: int, height: int) -> Rgba:
-    """The inverse of `to_cells`."""
-    rows, columns = cell_at_pixels(grid.y, height), cell_at_pixels(grid.x, width)
-    return unpacked(packed(cells).take(columns, axis=1)[rows])
-
-
-def _cuts(art: Rgba) -> tuple[_Cuts, _Cuts]:
+def color_cuts(art: Rgba) -> tuple[_Cuts, _Cuts]:
+    """Across, and down."""
     height, width = art.shape[:2]
     across, down = np.zeros(width, bool), np.zeros(height, bool)
     for band in bands(height, width):
@@ -62,7 +57,7 @@ def _whole_steps(across: _Cuts, down: _Cuts, width: int, height: int) -> Grid | 
         return None
     x, y = (int(cuts[0]) if len(cuts) else 0 for cuts in (across, down))
     uncropped = math.gcd(step, x, y, width, height) == step
-    if (len(across) + len(down) if uncropped else len(gaps) - 2) * math.log(step) < _LUCK:
+    if (len(across) + len(down) if uncropped else len(gaps) - 2) * math.log(step) < LUCK:
         return None
     return Grid(axis_through(x, step, width), axis_through(y, step, height))
 
@@ -70,7 +65,7 @@ def _whole_steps(across: _Cuts, down: _Cuts, width: int, height: int) -> Grid | 
 def _uneven_steps(across: _Cuts, down: _Cuts, width: int, height: int) -> Grid | None:
     """An enlargement such as 2.5 times, whose cells are two or three pixels wide."""
     narrowest = int(np.r_[np.diff(across), np.diff(down), width, height].min())
-    if narrowest < 2 or (len(across) + len(down)) * math.log(narrowest) < 3 * _LUCK:
+    if narrowest < 2 or (len(across) + len(down)) * math.log(narrowest) < 3 * LUCK:
         return None
     for columns in range(math.ceil(width / (narrowest + 1)), width // max(narrowest - 1, 2) + 1):
         rows = max(1, round(columns * height / width))

@@ -55,7 +55,7 @@ def file_digest(path: Path) -> str:
 # A preview asks at every change of a control. `digest` is in the keys, so that an edit is seen.
 @lru_cache(maxsize=16)
 def _cell_of(path: Path, digest: str, device: str) -> float:
-    from spritewright.grid.cell_size import find_cell_size
+    from spritewright.grid.finder import find_cell_size
 
     return find_cell_size(read_image(path), device)
 

@@ -1,11 +1,13 @@
 """The `depixelize` and `dealias` requests. Each replies with one picture for each."""
 
 import numpy as np
+from numpy.typing import NDArray
 from PIL import Image
 
 from spritewright.arrays import Rgba
 from spritewright.errors import SpritewrightError
-from spritewright.grid.cell_size import find_cells
+from spritewright.grid.finder import find_cells
+from spritewright.grid.mesh import Places
 from spritewright.options import DealiasOptions, DepixelizeOptions
 from spritewright.restore.composition import restorer
 from spritewright.worker.request import Request
@@ -28,16 +30,22 @@ def dealias(request: Request) -> None:
 
 
 def _smooth_in_place(art: Rgba, options: DepixelizeOptions) -> Rgba:
-    grid, (height, width) = find_cells(art, options.device), art.shape[:2]
-    if grid.x.step == 1:
+    mesh, (height, width) = find_cells([art], options.device), art.shape[:2]
+    if mesh.size == (width, height):
         if (art == art[0, 0]).all() or not art[..., 3].any():
             return art
         raise SpritewrightError(
             "This art has one pixel a cell, which leaves no room to smooth it in place: "
             "send the result to a new image, or first enlarge it without interpolation."
         )
-    scale = min(_FINEST, round(grid.x.step))
+    scale = min(_FINEST, round(mesh.steps[0]))
     smooth = Image.fromarray(restorer(options.updated({"scale": scale}))(art))
-    whole = round(grid.x.cells * grid.x.step), round(grid.y.cells * grid.y.step)
-    left, top = round(-grid.x.start), round(-grid.y.start)
-    return np.asarray(smooth.resize(whole, Image.Resampling.BICUBIC))[top:, left:][:height, :width]
+    whole = round(np.ptp(mesh.x)), round(np.ptp(mesh.y))
+    even = np.asarray(smooth.resize(whole, Image.Resampling.BICUBIC))
+    return even[_evened(mesh.y, height, whole[1])][:, _evened(mesh.x, width, whole[0])]
+
+
+def _evened(borders: Places, pixels: int, length: int) -> NDArray[np.intp]:
+    """Where each pixel would lie if its cells were all alike, and together of that `length`."""
+    places = np.interp(np.arange(pixels) + 0.5, borders, np.linspace(0, length, len(borders)))
+    return np.asarray(places.clip(0, length - 1), np.intp)

@@ -4,7 +4,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 from PIL import Image
 
-from spritewright.grid.exact import exact_grid, to_cells, to_source
+from spritewright.grid.exact import exact_grid, to_cells
+from spritewright.grid.mesh import Mesh, spread_cells
 
 
 def speckles(width, height, seed=0):
@@ -22,7 +23,8 @@ def test_enlarged_art_comes_back_exactly_wherever_it_was_cropped(step, width, he
     grid = exact_grid(art)
     assert grid.x.step == grid.y.step == step
     assert np.array_equal(to_cells(art, grid), cells)
-    assert np.array_equal(to_source(cells, grid, art.shape[1], art.shape[0]), art)
+    mesh = Mesh.of(grid, is_exact=True)
+    assert np.array_equal(spread_cells(cells, mesh, art.shape[1], art.shape[0]), art)
 
 
 @pytest.mark.parametrize("size", [(60, 50), (80, 67), (500, 417)])

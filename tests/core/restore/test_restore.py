@@ -6,7 +6,8 @@ import pytest
 from PIL import Image, ImageDraw, ImageFilter
 
 import spritewright
-from spritewright.grid.cell_size import cell_size_odds, find_cell_size
+from spritewright.grid.cell_size import cell_size_odds
+from spritewright.grid.finder import find_cell_size
 from spritewright.models.runtime import load_model
 from spritewright.options import DepixelizeOptions
 from spritewright.restore.composition import restorer
