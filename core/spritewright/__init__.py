@@ -7,7 +7,15 @@ from typing import TYPE_CHECKING
 from spritewright.errors import ModelError, OptionError, SpritewrightError
 
 if TYPE_CHECKING:
-    from spritewright.api import colorize, dealias, depixelize, pixelize, pixelize_frames, sketch
+    from spritewright.api import (
+        colorize,
+        dealias,
+        depixelize,
+        pixelize,
+        pixelize_frames,
+        sketch,
+        snap,
+    )
 
 # ONNX Runtime reports to Microsoft unless this is set before it loads. Here it precedes every
 # import of it, those that PyTorch makes in training too, and child processes inherit it.
@@ -23,6 +31,7 @@ __all__ = [
     "pixelize",
     "pixelize_frames",
     "sketch",
+    "snap",
 ]
 
 if not TYPE_CHECKING:  # Or a type checker would accept any misspelt name.

@@ -20,6 +20,7 @@ from spritewright.options import (
     DepixelizeOptions,
     PixelizeOptions,
     SketchOptions,
+    SnapOptions,
 )
 from spritewright.options.keywords import with_keywords
 from spritewright.pixelizer import Animator, Pixelizer
@@ -55,6 +56,20 @@ def pixelize_frames(
             "such as PIL.ImageSequence.Iterator(image)."
         )
     return _pixelize_together(frames, options)
+
+
+@with_keywords(SnapOptions)
+def snap(image: Picture, options: SnapOptions) -> Image.Image:
+    """Turns enlarged, uneven or worn pixel art into the true thing, one pixel a cell.
+
+    The result's mode is as for `pixelize`. A picture with no grid is a `SpritewrightError`.
+    """
+    from spritewright.pixelizer.snapper import Snapper
+
+    if options.sequence:
+        raise OptionError("Option sequence has no effect on one picture: use the snap command.")
+    art = Snapper(options.for_pixelizer()).still(to_still(image))
+    return to_image(art.pixels, art.palette)
 
 
 @with_keywords(DepixelizeOptions)

@@ -17,6 +17,7 @@ from spritewright.errors import OptionError, SpritewrightError
 
 _BUILT_IN = {
     "pixelize": "spritewright.cli.pixelize:pixelize",
+    "snap": "spritewright.cli.snap:snap",
     "depixelize": "spritewright.cli.transforms:depixelize",
     "dealias": "spritewright.cli.transforms:dealias",
     "sketch": "spritewright.cli.transforms:sketch",

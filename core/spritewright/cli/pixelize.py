@@ -28,22 +28,26 @@ def pixelize(
       spritewright pixelize art -o sprites --cell 8 --outline outer
       spritewright pixelize walk --sequence --fps 12 -o walk.gif
     """
-    options, timing = PixelizeOptions.parse_strictly(values), SequenceOptions.parse({"fps": fps})
+    convert_inputs(inputs, output, force, PixelizeOptions.parse_strictly(values), fps)
+
+
+def convert_inputs(
+    inputs: tuple[Path, ...],
+    output: str,
+    force: bool,
+    options: PixelizeOptions,
+    fps: str | None,
+    snap: bool = False,
+) -> None:
+    timing = SequenceOptions.parse({"fps": fps})
     if fps is not None and not options.sequence:
         raise OptionError("Option fps times a sequence: add --sequence, or leave it out.")
-    _run(inputs, output, force, options, None if fps is None else timing.fps)
-
-
-def _run(
-    inputs: tuple[Path, ...], output: str, force: bool, options: PixelizeOptions, fps: float | None
-) -> None:
     # Imported late, so that help and wrong usage need neither numpy nor ONNX Runtime.
     from spritewright.cli.plan import Job, make_plan
     from spritewright.cli.run import run_plan
     from spritewright.convert import pixelize_file, pixelize_sequence
     from spritewright.formats.failures import FileError
-    from spritewright.formats.kinds import DEFAULT_FPS
-    from spritewright.pixelizer import Pixelizer
+    from spritewright.pixelizer import make_pixelizer
     from spritewright.progress import Progress
 
     references = [path for path in (options.palette, options.like) if isinstance(path, Path)]
@@ -54,14 +58,14 @@ def _run(
             "name an animated file as the output, or leave it out."
         )
     try:
-        pixelizer = Pixelizer(options)
+        pixelizer = make_pixelizer(options, snap)
     except FileError as error:  # No input is to blame, and none will be converted.
         raise OptionError(str(error)) from error
 
     def convert(job: Job, progress: Progress) -> None:
         if options.sequence:
             outputs = job.outputs if plan.destination.is_folder else job.outputs[0]
-            pixelize_sequence(job.inputs, outputs, pixelizer, progress, fps or DEFAULT_FPS)
+            pixelize_sequence(job.inputs, outputs, pixelizer, progress, timing.fps)
         else:
             pixelize_file(job.inputs[0], job.outputs[0], pixelizer, progress)
 

@@ -8,6 +8,7 @@ from spritewright.options.description import COMMANDS, describe
 from spritewright.options.network import DealiasOptions, DepixelizeOptions, NetworkOptions
 from spritewright.options.pixelize import PixelizeOptions
 from spritewright.options.sketch import ColorizeOptions, SketchOptions
+from spritewright.options.snap import SnapOptions
 
 __all__ = [
     "COMMANDS",
@@ -19,5 +20,6 @@ __all__ = [
     "Options",
     "PixelizeOptions",
     "SketchOptions",
+    "SnapOptions",
     "describe",
 ]

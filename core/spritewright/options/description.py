@@ -8,11 +8,13 @@ from spritewright.options.base import Option, Options, plain
 from spritewright.options.network import DealiasOptions, DepixelizeOptions
 from spritewright.options.pixelize import PixelizeOptions
 from spritewright.options.sketch import ColorizeOptions, SketchOptions
+from spritewright.options.snap import SnapOptions
 
 FORMAT_VERSION = 1
 
 COMMANDS: Mapping[str, type[Options]] = {
     "pixelize": PixelizeOptions,
+    "snap": SnapOptions,
     "depixelize": DepixelizeOptions,
     "dealias": DealiasOptions,
     "sketch": SketchOptions,

@@ -3,6 +3,7 @@
 KINDS = {
     "hello": "spritewright.worker.request:greet",
     "pixelize": "spritewright.worker.pixelize:pixelize",
+    "snap": "spritewright.worker.pixelize:snap",
     "depixelize": "spritewright.worker.restore:depixelize",
     "dealias": "spritewright.worker.restore:dealias",
     "sketch": "spritewright.worker.sketch:sketch",

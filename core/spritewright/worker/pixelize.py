@@ -1,4 +1,4 @@
-"""The `pixelize` request."""
+"""The `pixelize` and `snap` requests."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -9,9 +9,9 @@ from typing import Any
 import numpy as np
 
 from spritewright.formats.palettes import write_palette
-from spritewright.options import PixelizeOptions
+from spritewright.options import PixelizeOptions, SnapOptions
 from spritewright.options.kinds import MAX_COLORS
-from spritewright.pixelizer import PixelArt, Pixelizer
+from spritewright.pixelizer import PixelArt, Pixelizer, make_pixelizer
 from spritewright.worker.drawings import CachedDraw
 from spritewright.worker.request import Request
 
@@ -19,15 +19,24 @@ from spritewright.worker.request import Request
 def pixelize(request: Request) -> None:
     """Replies with one picture for each. Several are the frames of one animation."""
     cached = CachedDraw(remember=True) if request.fields.get("remember") else None
-    with _parsed(request.options) as options:
+    with _palette_in_reach(request.options) as values:
+        options = PixelizeOptions.parse(values)
         pixelizer = Pixelizer(options, cached) if cached else Pixelizer(options)
     for art in _finished(request, pixelizer):
-        request.reply(
-            art.pixels,
-            offset=art.offset,
-            palette=None if art.palette is None else art.palette.tolist(),
-            drawings=cached.misses if cached else None,
-        )
+        _reply(request, art, drawings=cached.misses if cached else None)
+
+
+def snap(request: Request) -> None:
+    """As `pixelize`. The frames of an animation share one grid."""
+    with _palette_in_reach(request.options) as values:
+        snapper = make_pixelizer(SnapOptions.parse(values).for_pixelizer(), snap=True)
+    for art in _finished(request, snapper):
+        _reply(request, art)
+
+
+def _reply(request: Request, art: PixelArt, **fields: object) -> None:
+    palette = None if art.palette is None else art.palette.tolist()
+    request.reply(art.pixels, offset=art.offset, palette=palette, **fields)
 
 
 def _finished(request: Request, pixelizer: Pixelizer) -> Iterator[PixelArt]:
@@ -38,13 +47,13 @@ def _finished(request: Request, pixelizer: Pixelizer) -> Iterator[PixelArt]:
 
 
 @contextmanager
-def _parsed(values: dict[str, Any]) -> Iterator[PixelizeOptions]:
+def _palette_in_reach(values: dict[str, Any]) -> Iterator[dict[str, Any]]:
     """A host's palette may be longer than the option's list, and then goes by way of a file."""
     colors = values.get("palette")
     if not isinstance(colors, list) or len(colors) <= MAX_COLORS:
-        yield PixelizeOptions.parse(values)
+        yield values
         return
     with TemporaryDirectory() as folder:
         path = Path(folder, "palette.hex")
         write_palette(path, np.array(colors, np.uint8))
-        yield PixelizeOptions.parse(values | {"palette": path})
+        yield values | {"palette": path}

@@ -69,6 +69,13 @@ def test_a_reply_equals_the_python_function(worker, art, kind):
     assert ask(worker, art, kind).picture == Picture(*expected.size, expected.tobytes())
 
 
+def test_snap_replies_as_the_python_function_does(worker, figure, wear):
+    worn, many = wear(figure(), 9.5), [[n % 256, n // 2, 90] for n in range(300)]
+    expected = spritewright.snap(worn).convert("RGBA")
+    assert ask(worker, worn, "snap").picture == Picture(*expected.size, expected.tobytes())
+    assert ask(worker, worn, "snap", palette=many).fields["palette"] == many
+
+
 def test_colorize_takes_its_reference_last_or_from_a_file(worker, art, tmp_path):
     lines = np.asarray(spritewright.sketch(art))
     expected = Picture(48, 40, spritewright.colorize(lines, reference=art).tobytes())
