@@ -61,9 +61,9 @@ def flattened(figure: Rgba, kind: str, rng: np.random.Generator) -> Rgba:
     name, _, wear = kind.partition(", ")
     alpha = figure[..., 3:] / 255
     mixed = figure[..., :3] * alpha + (1 - alpha) * paints.get(name, lambda: color)()
-    mixed += rng.normal(0, 6 * (wear == "noisy"), mixed.shape)
+    mixed += rng.normal(0, 6 * ("noisy" in wear), mixed.shape)
     image = Image.fromarray(mixed.round().clip(0, 255).astype(np.uint8))
-    if wear == "JPEG":
+    if "JPEG" in wear:
         image.save(file := io.BytesIO(), "JPEG", quality=75)
         image = Image.open(file)
     return np.asarray(image.convert("RGBA"))
@@ -72,7 +72,7 @@ def flattened(figure: Rgba, kind: str, rng: np.random.Generator) -> Rgba:
 KINDS = (
     *("white", "black", "green", "colour", "gradient", "vignette", "checkerboard"),
     *("colour, noisy", "white, noisy", "colour, JPEG", "white, JPEG", "green, JPEG"),
-    "checkerboard, JPEG",
+    *("checkerboard, JPEG", "gradient, noisy JPEG"),
 )
 
 

@@ -198,3 +198,12 @@ def test_a_misspelt_property_raises_and_one_of_a_newer_blender_does_not(shots):
     assert [message.split("'")[-2] for message in found["raised"]] == names
     assert found["during"] == "TARGA"
     assert found["changed"] == {}
+
+
+def test_a_plain_world_is_cleared_as_by_the_command(shots):
+    shots["backdrop"]
+    frames = shots.frames("backdrop/pixel_art")
+    assert np.array_equal(
+        frames, shots.by_command("backdrop", "--sequence", "--background", "auto")
+    )
+    assert set(frames[..., 3].flat) >= {0, 255}

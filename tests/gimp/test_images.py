@@ -54,7 +54,15 @@ def test_several_layers_line_up_on_the_images_grid(gimp, scenery):
     assert_same(gimp.pixels(left_alone), scenery)
 
 
+def chipped(pixels):
+    """With a silhouette to outline, which still reaches every side."""
+    pixels = pixels.copy()
+    pixels[:12, :12] = 0
+    return pixels
+
+
 def test_an_outer_outline_grows_the_layer(gimp, command, scenery):
+    scenery = chipped(scenery)
     _, layer = gimp.open(scenery, canvas=(128, 96), at=(8, 8))
     gimp.filter("pixelize", layer, outline="outer")
     assert layer.get_offsets()[1:] == [4, 4]
@@ -62,7 +70,7 @@ def test_an_outer_outline_grows_the_layer(gimp, command, scenery):
 
 
 def test_an_outer_outline_keeps_to_the_grid_around_a_cropped_layer(gimp, scenery):
-    _, layer = gimp.open(scenery, canvas=(128, 96), at=(9, 11))
+    _, layer = gimp.open(chipped(scenery), canvas=(128, 96), at=(9, 11))
     gimp.filter("pixelize", layer, outline="outer")
     pixels = gimp.pixels(layer)
     assert layer.get_offsets()[1:] == [4, 4]
@@ -75,7 +83,16 @@ def test_a_layer_without_alpha_stays_so(gimp, command, scenery):
     gimp.filter("pixelize", layer, outline="outer")
     assert not layer.has_alpha()
     outlined = command("pixelize", scenery, *IN_PLACE, "--outline", "outer")
-    assert_same(gimp.pixels(layer), outlined[4:-4, 4:-4])
+    assert_same(gimp.pixels(layer), outlined)
+
+
+def test_clearing_the_background_gives_a_layer_alpha(gimp, command, knight):
+    image, _ = gimp.open(knight)
+    layer = image.flatten()
+    flat = gimp.pixels(layer)
+    gimp.filter("pixelize", layer, background="auto")
+    assert not gimp.pixels(layer)[0, 0, 3]
+    assert_same(gimp.pixels(layer), command("pixelize", flat, *IN_PLACE, "--background", "auto"))
 
 
 def test_locks_hold(gimp, knight):

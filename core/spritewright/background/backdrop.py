@@ -3,18 +3,16 @@
 from dataclasses import dataclass
 
 import numpy as np
-from numpy.typing import NDArray
 
 from spritewright.arrays import Colors, Floats, Mask, Rgba
 from spritewright.background.checkerboard import is_checkered
 from spritewright.background.surface import fit_surface, flat_surface, stretched
-from spritewright.grid.neighbours import Scalar, difference
+from spritewright.grid.neighbours import border_of, difference
 
 LEAST_CHROMA = 48
 """A greyer backdrop has no hue by which to know its shadows and its spill."""
 
-_LEAST_SHARE = 0.5  # of the border
-_TIGHTEST, _LOOSEST = 3, 56
+_TIGHTEST, _LOOSEST = 3, 40
 _DEVIATIONS = 4
 _NEAR = 56  # Asked for a key colour, a generator may miss it by this much.
 _DRIFT = 24
@@ -53,11 +51,6 @@ class Backdrop:
         return bool(np.ptp(self.colors, axis=1).min() >= _KEY_CHROMA)
 
 
-def border_of(pixels: NDArray[Scalar]) -> NDArray[Scalar]:
-    """The top, the bottom, the left and the right side, end to end."""
-    return np.concatenate([pixels[0], pixels[-1], pixels[:, 0], pixels[:, -1]])
-
-
 def find_backdrop(picture: Rgba, near: Colors | None = None) -> Backdrop | None:
     """None unless much of the border is plain. A little will do, if it is `near` those colours."""
     border, (height, width) = border_of(picture), picture.shape[:2]
@@ -75,8 +68,8 @@ def find_backdrop(picture: Rgba, near: Colors | None = None) -> Backdrop | None:
         gaps = _apart(colors, np.vstack([first, second]))
         if is_checkered(gaps, tolerance, np.cumsum([width, width, height])):
             return Backdrop(flat_surface(first), tolerance, flat_surface(second))
-    surface, tolerance, share = fit_surface(picture, first, tolerance)
-    return Backdrop(surface, tolerance) if near is not None or share >= _LEAST_SHARE else None
+    surface, tolerance, is_plain = fit_surface(picture, first, tolerance)
+    return Backdrop(surface, tolerance) if is_plain or near is not None else None
 
 
 def followed(first: Backdrop, frame: Rgba) -> Backdrop:

@@ -9,11 +9,12 @@ from spritewright.arrays import Mask, Rgba
 from spritewright.background.backdrop import Backdrop
 from spritewright.background.checkerboard import out_of_turn
 from spritewright.background.surface import stretched
-from spritewright.grid.neighbours import NO_WRAP, padded, windows
+from spritewright.grid.neighbours import NO_WRAP, border_of, padded, windows
 
 _NOISY = 8  # From this tolerance up, a pale edge shows only in the mean of several pixels.
-_MIXED = 5
-_UNLIKE = 64
+_INSET = 4
+_MIXED = 5  # levels from both of a checkerboard's colours
+_UNLIKE = 64  # the distance given to a part of the figure that has one of those colours
 
 
 @dataclass(frozen=True, eq=False)
@@ -41,7 +42,10 @@ def compare(picture: Rgba, backdrop: Backdrop, soft_edges: bool) -> Comparison:
     distance = smoothed = _beyond(planes, low, high) * is_visible
     if soft_edges and tolerance >= _NOISY:
         planes = [_mean_of_nine(plane) for plane in planes]
-        smoothed, tolerance = _beyond(planes, low, high) * is_visible, tolerance // 2 + 1
+        smoothed = _beyond(planes, low, high) * is_visible
+        # A thin line must not be averaged away with the noise.
+        np.maximum(smoothed, distance - np.minimum(distance, tolerance), out=smoothed)
+        tolerance = _left_after_smoothing(smoothed, tolerance)
     alike, is_second = smoothed <= tolerance, None
     if backdrop.second is not None:
         first, second = (_beyond(planes, color, color) for color in (behind, other))
@@ -52,6 +56,14 @@ def compare(picture: Rgba, backdrop: Backdrop, soft_edges: bool) -> Comparison:
         behind = low // 2 + high // 2
     behind = np.broadcast_to(behind, picture.shape)
     return Comparison(backdrop, behind, distance, smoothed, tolerance, alike, is_second)
+
+
+def _left_after_smoothing(smoothed: NDArray[np.uint8], tolerance: int) -> int:
+    """Measured just within the border, since coarse noise shrinks less than fine noise."""
+    inset = min(_INSET, (min(smoothed.shape) - 1) // 2)
+    around = border_of(smoothed[inset : -inset or None, inset : -inset or None])
+    plain = around[around <= tolerance]
+    return min(tolerance, 3 + round(1.6 * np.quantile(plain, 0.8))) if len(plain) else tolerance
 
 
 def _beyond(planes: list[NDArray[np.uint8]], low: Rgba, high: Rgba) -> NDArray[np.uint8]:

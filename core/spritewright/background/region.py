@@ -5,16 +5,17 @@ from numpy.typing import NDArray
 from scipy import ndimage
 
 from spritewright.arrays import Mask
-from spritewright.background.backdrop import border_of
 from spritewright.background.comparison import Comparison
-from spritewright.grid.neighbours import NO_WRAP, grown, padded, windows
+from spritewright.grid.neighbours import NO_WRAP, border_of, grown, padded, windows
 
 _BLOCK = 8  # JPEG's
 _RINGING = 0.16  # of the strongest contrast nearby
 _KEY_RINGING = 0.3  # Colour is stored more coarsely than light.
+_HALO = 0.4
 _PIXELS_A_SEAL = 400
 _SPECKS_A_PIXEL = 0.01  # of the silhouette
 _FAINT = 40
+_LEAST_CHECKERED = 0.001  # of the picture: a smaller area shows both colours by chance
 
 
 def backdrop_region(seen: Comparison, soft_edges: bool) -> tuple[Mask, bool]:
@@ -31,17 +32,25 @@ def backdrop_region(seen: Comparison, soft_edges: bool) -> tuple[Mask, bool]:
     region = _spread(_chosen(seen, ~grown(~seen.alike, seal, NO_WRAP)), seen.alike, 4 * seal)
     specks, count = _specks(seen, region)
     region |= specks
-    rings = count > _SPECKS_A_PIXEL * np.count_nonzero(region[1:] != region[:-1])
+    rings = count > _SPECKS_A_PIXEL * int(np.count_nonzero(region[1:] != region[:-1]))
+    is_smoothed = seen.smoothed is not seen.distance
     if rings:
-        loose = _loose_tolerance(seen)
+        share = _KEY_RINGING if seen.backdrop.is_key else _RINGING
+        loose = _nearby_contrast(seen, share / 2 if is_smoothed else share)
         allowed = seen.alike | (seen.smoothed <= loose)
         if not seen.backdrop.is_paper_or_ink and seen.is_second is None:
             region |= _small_gaps(seen, allowed & ~region, loose)
         region = _spread(region, allowed, 2 * _BLOCK)
         region |= _specks(seen, region)[0]
-    if seen.smoothed is not seen.distance:  # Smoothing made the figure a pixel wider.
+    if is_smoothed:  # Smoothing made the figure a pixel wider.
         region = _spread(region, seen.distance <= seen.backdrop.tolerance, 1)
     return region, rings
+
+
+def with_halo(region: Mask, seen: Comparison, blur: int) -> Mask:
+    """`region`, with the faint outer part of an edge `blur` times as wide as a sharp one."""
+    region = _spread(region, seen.distance <= _nearby_contrast(seen, _HALO), 4 * blur)
+    return region | _specks(seen, region, blur)[0]
 
 
 def _chosen(seen: Comparison, alike: Mask) -> Mask:
@@ -56,11 +65,12 @@ def _chosen(seen: Comparison, alike: Mask) -> Mask:
     numbers = areas.take(places)
     if seen.is_second is not None:
         is_gap = np.abs(_means(seen.is_second.take(places), numbers) - 0.5) < 0.35
+        is_gap &= np.bincount(numbers)[numbers] >= alike.size * _LEAST_CHECKERED
     elif seen.backdrop.is_key:
         return alike
     else:
         # Shading that only passes through the backdrop's colour is seldom right on it.
-        is_gap = _means(seen.smoothed.take(places) <= seen.tolerance * 0.6, numbers) >= 0.7
+        is_gap = _means(seen.smoothed.take(places) <= seen.tolerance * 0.7, numbers) >= 0.6
     region.put(places, is_gap)
     return region
 
@@ -70,7 +80,7 @@ def _small_gaps(seen: Comparison, allowed: Mask, loose: NDArray[np.uint8]) -> Ma
     places = np.flatnonzero(allowed)
     numbers = ndimage.label(allowed)[0].take(places)
     gaps = np.zeros_like(allowed)
-    gaps.put(places, _means(seen.distance.take(places) <= loose.take(places) * 0.7, numbers) > 0.3)
+    gaps.put(places, _means(seen.distance.take(places) <= loose.take(places) * 0.5, numbers) > 0.3)
     return gaps
 
 
@@ -79,13 +89,12 @@ def _means(values: Mask, numbers: NDArray[np.int32]) -> NDArray[np.float64]:
     return np.asarray((np.bincount(numbers, values) / np.bincount(numbers).clip(1))[numbers])
 
 
-def _loose_tolerance(seen: Comparison) -> NDArray[np.uint8]:
-    """For each pixel. Compression rings in proportion to the contrast nearby."""
+def _nearby_contrast(seen: Comparison, share: float) -> NDArray[np.uint8]:
+    """For each pixel, a `share` of it: a looser tolerance, as ringing grows with contrast."""
     height, width = seen.distance.shape
     whole = np.pad(seen.distance, ((0, -height % _BLOCK), (0, -width % _BLOCK)))
     rows = whole.reshape(-1, _BLOCK, whole.shape[1]).max(1)
     strongest = np.maximum.reduce([rows[:, n::_BLOCK] for n in range(_BLOCK)])
-    share = _KEY_RINGING if seen.backdrop.is_key else _RINGING
     ringing = windows(padded(strongest, 1, NO_WRAP), 3, np.maximum) * share
     loose = np.maximum(ringing, seen.tolerance).astype(np.uint8)
     return np.asarray(loose.repeat(_BLOCK, 1).repeat(_BLOCK, 0)[:height, :width])
@@ -103,13 +112,13 @@ def _spread(region: Mask, allowed: Mask, steps: int) -> Mask:
     return region
 
 
-def _specks(seen: Comparison, region: Mask) -> tuple[Mask, int]:
+def _specks(seen: Comparison, region: Mask, blur: int = 1) -> tuple[Mask, int]:
     """What noise leaves in `region`, and how many: islands that are both small and faint."""
     islands, count = ndimage.label(~region, np.ones((3, 3)))
     places = np.flatnonzero(~region)
     numbers = islands.take(places)
-    is_speck = np.bincount(numbers, minlength=count + 1) <= _BLOCK**2
+    is_speck = np.bincount(numbers, minlength=count + 1) <= (_BLOCK * blur) ** 2
     is_speck[numbers[seen.distance.take(places) > seen.backdrop.tolerance + _FAINT]] = False
     specks = np.zeros_like(region)
     specks.put(places[is_speck[numbers]], True)
-    return specks, np.count_nonzero(is_speck[1:])
+    return specks, int(is_speck[1:].sum())

@@ -11,6 +11,7 @@ from spritewright.grid.neighbours import NO_WRAP, broad, grown, padded, windows
 
 _FAINT = 0.4  # A darker area with a sharp edge is rather a part of the figure.
 _SHARP = 24
+_SLACK, _KEY_SLACK = 7, 12  # levels off a pure shade
 _PROBE = 4  # pixels into the figure, past its blended rim
 
 
@@ -32,7 +33,7 @@ def lift_shadows(figure: Rgba, region: Mask, seen: Comparison) -> Mask:
     is_shadow = np.zeros(count + 1, bool)
     is_shadow[areas[grown(region, 1, NO_WRAP)]] = True
     is_shadow[0] = False
-    shadows = is_shadow.take(areas)
+    shadows[:] = is_shadow.take(areas)
     figure[shadows] = depths[shadows, None] * np.array([0, 0, 0, 1], np.uint8)
     return shadows
 
@@ -44,5 +45,6 @@ def _depths(figure: Rgba, places: NDArray[np.intp], seen: Comparison) -> NDArray
     behind = [seen.behind[..., n][rows, columns].astype(np.float32) for n in range(3)]
     light = sum(map(np.multiply, own, behind)) / sum(map(np.square, behind))
     misses = np.maximum.reduce([np.abs(a - light * b) for a, b in zip(own, behind, strict=True)])
-    is_shade = (misses <= seen.backdrop.tolerance + 2) & (light > 0.2) & (light < 1)
+    slack = _KEY_SLACK if seen.backdrop.is_key else min(seen.tolerance, _SLACK)
+    is_shade = (misses <= slack) & (light > 0.2) & (light < 1)
     return np.asarray(np.ceil((1 - light) * 255) * is_shade, np.uint8)

@@ -16,22 +16,26 @@ _SAMPLES, _LEAST_PER_FRAME = 2**18, 256
 _SVG_SIDE = 512
 
 
-def source_colors(paths: Sequence[Path]) -> Tally:
+def source_colors(paths: Sequence[Path], background: str = "keep") -> Tally:
     """The `distinct_colors` of one picture or animation, from pixels all over each frame."""
-    samples = []
+    samples, remover = [], None
+    if background != "keep":
+        from spritewright.background import BackgroundRemover
+
+        remover = BackgroundRemover(background, soft_edges=None)
     for path in paths:
         with blaming(path):
-            for pixels, count in _frames(path):
+            for pixels, count in frames_of(path):
                 share = max(_LEAST_PER_FRAME, _SAMPLES // (count * len(paths)))
                 # An odd step does not stay in the same columns of a tile set.
-                codes = packed(pixels).ravel()
+                codes = packed(remover.clear(pixels) if remover else pixels).ravel()
                 samples.append(codes[:: len(codes) // share | 1].copy())
     codes = np.concatenate([np.empty(0, np.uint32), *samples])
     alpha = codes >> 24
     return distinct_colors(Tally.of(codes[alpha > alpha.max(initial=0) // 2]))
 
 
-def _frames(path: Path) -> Iterator[tuple[Rgba, int]]:
+def frames_of(path: Path) -> Iterator[tuple[Rgba, int]]:
     """Each with how many there are."""
     if is_svg(path):
         from spritewright.formats.svg import read_svg

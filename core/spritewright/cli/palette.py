@@ -23,8 +23,9 @@ def palette(inputs: tuple[Path, ...], output: str, force: bool, **values: Any) -
 
     Each INPUT is a file or a folder. Transparent pixels use up no colour.
     """
-    colors = PaletteOptions.parse(values).colors
-    _run(inputs, output, force, PixelizeOptions.parse({"colors": colors, "cell": 1}))
+    given = PaletteOptions.parse(values)
+    options = {"colors": given.colors, "background": given.background, "cell": 1}
+    _run(inputs, output, force, PixelizeOptions.parse(options))
 
 
 def _run(named: tuple[Path, ...], output: str, force: bool, options: PixelizeOptions) -> None:
@@ -42,7 +43,7 @@ def _run(named: tuple[Path, ...], output: str, force: bool, options: PixelizeOpt
     with Destination(path, False, sources, force).writing([path]):
         # auto covers every colour whatever its area, so only a number makes pictures compete.
         if len(sources) > 1 and isinstance(options.colors, int):
-            colors = share_palette(sources, options.colors, problems)
+            colors = share_palette(sources, options.colors, problems, options.background)
         else:
             colors = fit_palette(sources, options, problems)
         for problem in problems:
@@ -60,7 +61,7 @@ def _run(named: tuple[Path, ...], output: str, force: bool, options: PixelizeOpt
 
 
 def share_palette(
-    sources: list[Path], limit: int, problems: list[SpritewrightError]
+    sources: list[Path], limit: int, problems: list[SpritewrightError], background: str = "keep"
 ) -> "Colors | None":
     """As `fit_palette`, but each source has the same say, as in a project."""
     import numpy as np
@@ -74,7 +75,7 @@ def share_palette(
     with progress_bar(f"{len(sources)} files") as progress:
         for done, source in enumerate(sources, start=1):
             try:
-                pictures.append(source_colors([source]))
+                pictures.append(source_colors([source], background))
             except SpritewrightError as error:
                 problems.append(error)
             progress(done / len(sources))

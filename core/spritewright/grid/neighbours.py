@@ -29,6 +29,11 @@ def bands(height: int, width: int, pixels: int = 2**20) -> Iterator[slice]:
     return (slice(top, top + rows) for top in range(0, height, rows))
 
 
+def border_of(pixels: NDArray[Scalar]) -> NDArray[Scalar]:
+    """The top, the bottom, the left and the right side, end to end."""
+    return np.concatenate([pixels[0], pixels[-1], pixels[:, 0], pixels[:, -1]])
+
+
 def padded(cells: NDArray[Scalar], reach: int, wraps: Wraps) -> NDArray[Scalar]:
     for axis, wrap in enumerate(wraps):
         places = np.arange(-reach, cells.shape[axis] + reach)

@@ -1,9 +1,9 @@
 """The options of `pixelize`."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
-from typing import Literal, TypeAlias, get_args
+from typing import Literal, Self, TypeAlias, get_args
 
 from spritewright.options import kinds
 from spritewright.options.background import BackgroundOptions
@@ -89,7 +89,7 @@ class PixelizeOptions(NetworkOptions, BackgroundOptions):
             "Outline",
             kinds.Choice(get_args(Outline)),
             "A one-cell outline of the silhouette. outer adds one cell on every side, "
-            "within the size if one is given.",
+            "within the size if one is given. A wholly opaque picture gets none: see background.",
             common=True,
         ),
     )
@@ -167,6 +167,10 @@ class PixelizeOptions(NetworkOptions, BackgroundOptions):
     def wraps(self) -> tuple[bool, bool]:
         """Whether the picture repeats along x, and along y."""
         return self.wrap in ("x", "both"), self.wrap in ("y", "both")
+
+    def without_outline(self) -> Self:
+        """As they apply to a wholly opaque picture, which has no silhouette."""
+        return self if self.outline == "none" else replace(self, outline="none")
 
     def idle(self) -> Iterator[tuple[str, str]]:
         if self.outline_color is not None and self.outline == "none":

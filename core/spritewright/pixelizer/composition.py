@@ -6,6 +6,7 @@ video fits a palette on sampled frames and then streams; a project fits one on m
 
 from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping
 from dataclasses import dataclass
+from itertools import chain
 
 from spritewright.arrays import Colors, Rgba
 from spritewright.grid.layout import lay_out
@@ -21,6 +22,7 @@ from spritewright.pixelizer.drawing import (
     drawing_key,
 )
 from spritewright.pixelizer.finish import finish_cells
+from spritewright.pixelizer.outline import has_silhouette
 from spritewright.pixelizer.palette_choice import choose_palette
 from spritewright.pixelizer.references import given_colors, resolve_like
 from spritewright.pixelizer.scale import enlarge, margin_pixels
@@ -63,17 +65,23 @@ class Pixelizer:
 
     def fit(self, pictures: Iterable[Drawn]) -> Palette | None:
         """One palette for all of `pictures`, which may be a stream. None under `colors="all"`."""
+        options = self.options
+        if options.outline != "none":
+            pictures = iter(pictures)
+            if first := next(pictures, None):
+                options, pictures = self._options_for(first), chain([first], pictures)
         frames = (cells for picture in pictures for cells in picture.frames)
-        return choose_palette(frames, self.options, self._given)
+        return choose_palette(frames, options, self._given)
 
     def finish(
         self, drawn: Drawn, palette: Palette | None, stillness: Stillness | None = None
     ) -> PixelArt:
         """Alpha, palette, dither, outline and scale. An `Animator` gives the `stillness`."""
-        layout = lay_out(*drawn.size, self.options)
+        options = self._options_for(drawn)
+        layout = lay_out(*drawn.size, options.without_outline() if drawn.is_opaque else options)
         if stillness is not None:
             stillness.begin_frame(drawn.size)
-        cells = finish_cells(drawn.frames, layout, self.options, palette, stillness)
+        cells = finish_cells(drawn.frames, layout, options, palette, stillness)
         left, top = margin_pixels(layout.columns[0]), margin_pixels(layout.rows[0])
         return PixelArt(
             enlarge(cells, layout, self.options.scale),
@@ -93,3 +101,10 @@ class Pixelizer:
     ) -> Iterator[PixelArt]:
         """Streams the frames of an animation: see `Animator.stream`."""
         return Animator(self).stream(decode, count, progress)
+
+    def _options_for(self, drawn: Drawn) -> PixelizeOptions:
+        """An animation that begins opaque still gets an outline in frames that have a figure."""
+        if self.options.outline == "none" or not drawn.is_opaque:
+            return self.options
+        has_figure = any(has_silhouette(cells.means) for cells in drawn.frames)
+        return self.options if has_figure else self.options.without_outline()

@@ -14,9 +14,11 @@ from spritewright.grid.tiles import TILE, in_threads
 from spritewright.models.runtime import load_model
 from spritewright.options import PixelizeOptions
 from spritewright.pixelizer.cells import Cells, draw_frame
+from spritewright.pixelizer.outline import has_silhouette
 from spritewright.progress import Progress, part, quiet
 
 if TYPE_CHECKING:
+    from spritewright.background import BackgroundRemover
     from spritewright.formats.svg import Svg
 
 _SVG_PIXELS = 2**24
@@ -41,6 +43,8 @@ class Drawn:
 
     size: tuple[int, int]
     frames: tuple[Cells, ...]
+    is_opaque: bool = False
+    """If so, its cells leave no room for an outline. In an animation, the first frame decides."""
 
     @property
     def cell_count(self) -> int:
@@ -52,6 +56,14 @@ class AnimationState:
     """What the frames of one animation share while they are drawn."""
 
     tiles: TileCache = field(default_factory=dict)
+    remover: "BackgroundRemover | None" = None
+    is_opaque: bool | None = None
+
+    def adopts(self, drawn: Drawn) -> bool:
+        """Whether a picture that was drawn earlier can be the next frame. The first always can."""
+        if self.is_opaque is None:
+            self.is_opaque = drawn.is_opaque
+        return self.is_opaque == drawn.is_opaque
 
 
 Draw: TypeAlias = Callable[[Source, PixelizeOptions, Progress, AnimationState | None], Drawn]
@@ -62,20 +74,26 @@ def draw_picture(
     source: Source, options: PixelizeOptions, progress: Progress, state: AnimationState | None
 ) -> Drawn:
     """`cell` counts in an SVG's own pixels; for a `size`, it is drawn as large as needed."""
+    shared = state or AnimationState()
     if isinstance(source, np.ndarray | Unread) or options.size is None:
         image = pixels_of(source)
         size = image.shape[1], image.shape[0]
         layout = lay_out(*size, options)
         parts = [image[row.pixels, column.pixels] for column, row in layout.frames]
-        grids = layout.grids
+        parts, grids = _cleared(image, parts, options, shared), layout.grids
+        if _is_opaque(parts, shared) and options.outline == "outer":
+            grids = lay_out(*size, options.without_outline()).grids
     else:
-        size, (parts, grids) = source.size, _svg_frames(source, options)
-    return Drawn(size, _draw_frames(parts, grids, options, progress, state))
+        size, (parts, grids) = source.size, _svg_frames(source, options, shared)
+        if _is_opaque(parts, shared) and options.outline == "outer":
+            parts, grids = _svg_frames(source, options.without_outline(), shared)
+    return Drawn(size, _draw_frames(parts, grids, options, progress, state), bool(shared.is_opaque))
 
 
 def drawing_key(width: int, height: int, options: PixelizeOptions) -> Hashable:
     """All that `draw_picture` takes from the options, for a picture of that size."""
-    return lay_out(width, height, options).grids, options.model, options.device
+    grids = [lay_out(width, height, each).grids for each in (options, options.without_outline())]
+    return *grids, options.background, options.model, options.device
 
 
 def pixels_of(source: Source) -> Rgba:
@@ -84,13 +102,37 @@ def pixels_of(source: Source) -> Rgba:
     return source.read() if isinstance(source, Unread) else source.draw()
 
 
-def _svg_frames(svg: "Svg", options: PixelizeOptions) -> tuple[list[Rgba], tuple[Grid, ...]]:
+def _cleared(
+    image: Rgba, parts: list[Rgba], options: PixelizeOptions, state: AnimationState
+) -> list[Rgba]:
+    """The `parts` of `image`, which are its frames, without their backdrop."""
+    if options.background == "keep":
+        return parts
+    if state.remover is None:
+        from spritewright.background import BackgroundRemover
+
+        state.remover = BackgroundRemover(options.background, None if options.cell == 1 else True)
+    if len(parts) > 1:
+        state.remover.study(image)
+    return [state.remover.clear(frame) for frame in parts]
+
+
+def _is_opaque(parts: list[Rgba], state: AnimationState) -> bool:
+    if state.is_opaque is None:
+        state.is_opaque = all(not has_silhouette(frame) for frame in parts)
+    return state.is_opaque
+
+
+def _svg_frames(
+    svg: "Svg", options: PixelizeOptions, state: AnimationState
+) -> tuple[list[Rgba], tuple[Grid, ...]]:
     layout = lay_out(*svg.size, options)
     grid, across, down = layout.grids[0], len(layout.columns), len(layout.rows)
     width, height = grid.x.cells * across, grid.y.cells * down
     step = next((step for step in (8, 4) if width * height * step**2 <= _SVG_PIXELS), 2)
-    rows = np.vsplit(svg.draw((width * step, height * step)), down)
-    parts = [frame for row in rows for frame in np.hsplit(row, across)]
+    image = svg.draw((width * step, height * step))
+    parts = [frame for row in np.vsplit(image, down) for frame in np.hsplit(row, across)]
+    parts = _cleared(image, parts, options, state)
     return parts, (Grid(replace(grid.x, step=step), replace(grid.y, step=step)),) * len(parts)
 
 

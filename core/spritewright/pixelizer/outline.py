@@ -26,6 +26,11 @@ _BODY = np.uint32(128 << 24)
 _VISIBLY_DARKER = 0.06
 
 
+def has_silhouette(pixels: Rgba) -> bool:
+    """Whether any pixel lies outside the body. The faint seams of a drawn SVG do not."""
+    return bool(packed(pixels).min() < _BODY)
+
+
 def draw_outline(
     pixels: Rgba, side: Outline, color: Colors | None, palette: Palette | None, wraps: Wraps
 ) -> Rgba:

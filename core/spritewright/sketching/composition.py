@@ -26,6 +26,10 @@ def colorizer(options: ColorizeOptions) -> Callable[[Rgba], Rgba]:
 
     try:
         reference = to_pixels(options.reference)
+        if options.background != "keep":
+            from spritewright.background import clear_background
+
+            reference = clear_background(reference, options.background)
         mdsg = load_model("sketch", None, options.device)
         mdtn = load_model("colorize", options.model_folder, options.device)
         colorist = Colorist(reference, mdsg, mdtn)

@@ -74,7 +74,9 @@ class CachedDraw:
         state: AnimationState | None,
     ) -> Drawn:
         digest = _digest(source)
-        if drawn := DRAWINGS.find(digest, options):
+        # A frame's backdrop depends on the first frame, which no key holds.
+        drawn = None if state and options.background != "keep" else DRAWINGS.find(digest, options)
+        if drawn and (state is None or state.adopts(drawn)):
             progress(1)
         else:
             drawn = draw_picture(source, options, progress, state)

@@ -36,7 +36,10 @@ class ColoringDraw:
         progress: Progress,
         state: AnimationState | None,
     ) -> Drawn:
-        return draw_picture(self._colored(source, options), options, progress, state)
+        colored = self._colored(source, options)
+        if colored is not source:  # `background` has served for the reference.
+            options = options.updated({"background": "keep"})
+        return draw_picture(colored, options, progress, state)
 
     def _colored(self, source: Source, options: PixelizeOptions) -> Source:
         if self._finished and self._is_finished(pixels_of(source)):

@@ -32,6 +32,13 @@ def png():
     animate()
 
 
+def backdrop():
+    scene = fresh("backdrop")
+    scene.render.film_transparent = False
+    scene.spritewright.options.background_choice = "auto"
+    animate()
+
+
 def graded(name, file_format, mode="RGBA"):
     scene = fresh(name)
     scene.render.film_transparent, scene.render.dither_intensity = True, 0
@@ -173,6 +180,7 @@ play(
     png,
     formats,
     opaque,
+    backdrop,
     rendered_already,
     resumed,
     still,

@@ -72,7 +72,8 @@ def test_later_stages_keep_a_symmetric_picture_symmetric(convert, examples, grid
 
 
 def test_frames_of_a_sheet_do_not_bleed(convert, examples):
-    slime, stones = examples.slime[50:140, 50:140], examples.cobbles[:90, :90]
+    slime, stones = examples.slime[50:140, 50:140], examples.cobbles[:90, :90].copy()
+    stones[:8, :8] = 0  # A wholly opaque picture would get no outline.
     options = {"colors": "all", "outline": "outer"}
     alone = [convert(frame, sheet=(1, 1), **options) for frame in (slime, stones)]
     assert alone[0].shape[:2] == (24, 24)

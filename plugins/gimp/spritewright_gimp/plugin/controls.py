@@ -104,9 +104,16 @@ def _color(argument: Argument, config: Any) -> Any:
             )
         chooser.destroy()
 
-    entry = Gtk.Entry(placeholder_text="RRGGBB", secondary_icon_name="gimp-color-pick-from-screen")
+    if offers := argument.declared["choices"]:
+        control = _offering(offers, argument, config)
+        entry = control.get_child()
+    else:
+        control = entry = _bind(Gtk.Entry(), argument, config)
+    entry.set_properties(
+        placeholder_text="RRGGBB", secondary_icon_name="gimp-color-pick-from-screen"
+    )
     entry.connect("icon-release", pick)
-    return _bind(entry, argument, config)
+    return control
 
 
 def _picture(argument: Argument, config: Any) -> Any:
