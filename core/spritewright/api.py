@@ -3,16 +3,16 @@
 Those after `pixelize` import their own stages when called, so that it does not wait for them.
 """
 
-import os
 from collections.abc import Iterable, Iterator
 from pathlib import Path
+from typing import cast
 
 import numpy as np
 from PIL import Image
 
 from spritewright.errors import OptionError, SpritewrightError
 from spritewright.formats.animated import read_animation
-from spritewright.formats.inputs import FilePath, Picture, to_still, to_still_or_svg
+from spritewright.formats.inputs import File, Picture, on_disk, to_still, to_still_or_svg
 from spritewright.formats.picture import color_table, colors_in, to_image, to_indexed
 from spritewright.options import (
     ColorizeOptions,
@@ -28,7 +28,7 @@ from spritewright.pixelizer import Animator, Pixelizer
 
 @with_keywords(PixelizeOptions)
 def pixelize(image: Picture, options: PixelizeOptions) -> Image.Image:
-    """Turns a path, a Pillow image or an array into pixel art.
+    """Turns a path, a file object, a Pillow image or an array into pixel art.
 
     The keywords are the command's flags. The result is in mode P, in the palette's order, if 256
     entries hold it, and otherwise RGBA. Whatever a caller can get wrong is a `SpritewrightError`.
@@ -41,21 +41,22 @@ def pixelize(image: Picture, options: PixelizeOptions) -> Image.Image:
 
 @with_keywords(PixelizeOptions)
 def pixelize_frames(
-    frames: Iterable[Picture] | FilePath, options: PixelizeOptions
+    frames: Iterable[Picture] | File, options: PixelizeOptions
 ) -> list[Image.Image]:
     """As `pixelize`, for the frames of an animation: one grid, one palette, and no flicker.
 
-    `frames` are pictures, or the path of an animation or a video. A file's frames keep their times,
-    in milliseconds, as `info["duration"]`.
+    `frames` are pictures, or an animation or a video, as a path or a file object. A file's frames
+    keep their times, in milliseconds, as `info["duration"]`.
     """
-    if isinstance(frames, str | os.PathLike):
-        return _pixelize_file(Path(frames), options)
+    with on_disk(frames) as path:
+        if path:
+            return _pixelize_file(path, options)
     if not isinstance(frames, Iterable):
         raise SpritewrightError(
             "pixelize_frames takes the path of an animated file, or a sequence of pictures, "
             "such as PIL.ImageSequence.Iterator(image)."
         )
-    return _pixelize_together(frames, options)
+    return _pixelize_together(cast(Iterable[Picture], frames), options)
 
 
 @with_keywords(SnapOptions)
@@ -101,7 +102,7 @@ def sketch(image: Picture, options: SketchOptions) -> Image.Image:
 
 @with_keywords(ColorizeOptions)
 def colorize(sketch: Picture, options: ColorizeOptions) -> Image.Image:
-    """Colours a sketch like `reference`, which is a path, a Pillow image or an array too.
+    """Colours a sketch like `reference`, which is a picture in any form too.
 
     The result is RGBA, at the sketch's size.
     """

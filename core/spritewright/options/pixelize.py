@@ -2,13 +2,15 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
-from pathlib import Path
-from typing import Literal, Self, TypeAlias, get_args
+from typing import TYPE_CHECKING, Literal, Self, TypeAlias, get_args
 
 from spritewright.options import kinds
 from spritewright.options.background import BackgroundOptions
 from spritewright.options.base import declare
 from spritewright.options.network import NetworkOptions
+
+if TYPE_CHECKING:
+    from spritewright.formats.inputs import Picture
 
 Dither: TypeAlias = Literal["none", "bayer", "blue-noise", "floyd-steinberg"]
 Outline: TypeAlias = Literal["none", "inner", "outer"]
@@ -57,7 +59,7 @@ class PixelizeOptions(NetworkOptions, BackgroundOptions):
             implied="auto",
         ),
     )
-    palette: str | Path | Sequence[kinds.Rgb | str] | None = field(
+    palette: "Picture | Sequence[kinds.Rgb | str] | None" = field(
         default=None,
         metadata=declare(
             "Palette",
@@ -110,11 +112,11 @@ class PixelizeOptions(NetworkOptions, BackgroundOptions):
             "hard but keeps broad translucent areas such as smoke, glass and shadows.",
         ),
     )
-    like: str | Path | None = field(
+    like: "Picture | None" = field(
         default=None,
         metadata=declare(
             "Like",
-            kinds.Location(),
+            kinds.PictureFile(),
             "Take the cell size and the palette from this piece of pixel art. Art at one pixel "
             "a cell gives only its palette. Other options win.",
         ),

@@ -4,13 +4,15 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, fields
-from pathlib import Path
-from typing import Any, Literal
+from typing import TYPE_CHECKING, Any, Literal
 
 from spritewright.options import kinds
 from spritewright.options.background import BackgroundOptions
 from spritewright.options.base import declare
 from spritewright.options.pixelize import Alpha, Dither, Outline, PixelizeOptions
+
+if TYPE_CHECKING:
+    from spritewright.formats.inputs import Picture
 
 
 def _of_pixelize(name: str) -> Any:
@@ -33,7 +35,7 @@ class SnapOptions(BackgroundOptions):
         ),
     )
     colors: int | Literal["auto", "all"] | None = _of_pixelize("colors")
-    palette: str | Path | Sequence[kinds.Rgb | str] | None = _of_pixelize("palette")
+    palette: "Picture | Sequence[kinds.Rgb | str] | None" = _of_pixelize("palette")
     dither: Dither = _of_pixelize("dither")
     dither_strength: float = _of_pixelize("dither_strength")
     outline: Outline = _of_pixelize("outline")
