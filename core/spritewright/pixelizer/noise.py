@@ -10,7 +10,7 @@ from spritewright.palette.clusters import group_means, squared_gaps
 _REACH = 0.03
 """In Oklab: how far noise moves a colour. An artist's neighbouring shades lie further apart."""
 
-_AXES = np.float32([1, 1.4, 1.4])  # Oklab makes little of differences in hue.
+_AXES = np.array([1, 1.4, 1.4], np.float32)  # Oklab makes little of differences in hue.
 _FLARE = 0.02  # Noise is even in sRGB, so Oklab would make much of it in the shadows.
 _NEARLY_CLEAR, _NEARLY_OPAQUE = 36, 192  # Blur reaches that far into a small cell.
 

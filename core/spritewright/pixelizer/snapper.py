@@ -67,7 +67,8 @@ class Snapper(Pixelizer):
             return pixels_of
         from spritewright.background import BackgroundRemover
 
-        remover = BackgroundRemover(self.options.background, soft_edges=False)
+        # A hard cut around a blurred figure would lie beyond its cells, and hide their grid.
+        remover = BackgroundRemover(self.options.background, soft_edges=None)
         return lambda source: remover.clear(pixels_of(source))
 
 

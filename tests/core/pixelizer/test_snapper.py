@@ -1,6 +1,7 @@
 import numpy as np
 import pytest
 from PIL import Image
+from PIL.ImageFilter import GaussianBlur
 
 import spritewright
 from spritewright.options import PixelizeOptions, SnapOptions
@@ -85,6 +86,12 @@ def test_a_backdrop_is_cleared_before_the_grid_is_sought(figure, wear, colors):
     squares = (np.indices(picture.shape[:2]) // 16).sum(0) % len(colors)
     backdrop = np.uint8([(*color, 255) for color in colors])[squares]
     assert_close(snapped(on(backdrop, picture), background="auto"), figure())
+
+
+def test_a_blurred_figure_keeps_no_rim_of_its_backdrop(figure, wear):
+    picture = wear(figure(), 12.3, noise=0)
+    blurred = on(np.full_like(picture, (0, 255, 0, 255)), picture).filter(GaussianBlur(1.5))
+    assert np.array_equal(snapped(blurred, background="auto")[..., 3], figure()[..., 3])
 
 
 def test_the_sources_scale_lays_each_cell_where_it_was(figure, wear):
