@@ -80,11 +80,19 @@ class PaletteUpdate:
         return [f"{name} cannot be read" for name in folders] or lost
 
     def _survey(self, sprites: list[Sprite]) -> tuple[dict[tuple[Path, ...], "Tally"], list[str]]:
-        from spritewright_pipeline.build.survey import survey
+        from spritewright_pipeline.build.survey import Art, survey
 
-        art = sorted({_colored_art(sprite, self.outputs.writer.root) for sprite in sprites})
+        root = self.outputs.writer.root
+        art = set()
+        for sprite in sprites:
+            options, snap = sprite.recipe.options, sprite.recipe.settings.snapping.snap
+            hint = (options.cell or 0) if snap else 0
+            art.add(Art(_colored_art(sprite, root), options.background, snap, hint))
         pictures, problems = {}, []
-        for paths, result in self.workers.run(survey, art, list, runs_network=False):
+        results = self.workers.run(
+            survey, sorted(art), lambda one: list(one.paths), runs_network=False
+        )
+        for (paths, *_), result in results:
             if isinstance(result, SpritewrightError):
                 problems.append(str(result))
             else:

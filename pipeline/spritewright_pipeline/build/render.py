@@ -17,7 +17,7 @@ from spritewright.formats.failures import FileError, blaming
 from spritewright.formats.read import read_image_or_svg
 from spritewright.formats.write import write_image
 from spritewright.options import PixelizeOptions
-from spritewright.pixelizer import PixelArt, Pixelizer
+from spritewright.pixelizer import PixelArt, Pixelizer, make_pixelizer
 from spritewright_pipeline.build.sheets import Drafts, Finished, draft_sheet, save_member
 from spritewright_pipeline.build.warnings import collecting_warnings
 from spritewright_pipeline.plan.jobs import Sprite
@@ -57,14 +57,16 @@ def render(task: RenderTask) -> Drafts | SpritewrightError:
 
 
 def _pixelizer(recipe: Recipe) -> Pixelizer:
-    return _prepared(recipe.options, recipe.coloring, recipe.digest)
+    return _prepared(recipe.options, recipe.settings.snapping.snap, recipe.coloring, recipe.digest)
 
 
 @lru_cache(maxsize=64)
-def _prepared(options: PixelizeOptions, coloring: Coloring | None, digest: str) -> Pixelizer:
+def _prepared(
+    options: PixelizeOptions, snap: bool, coloring: Coloring | None, digest: str
+) -> Pixelizer:
     """`digest` is in the key, since it changes with the files that the options name."""
     if coloring is None:
-        return Pixelizer(options)
+        return make_pixelizer(options, snap)
     from spritewright_pipeline.build.coloring import ColoringDraw
 
     return Pixelizer(options, ColoringDraw(coloring))

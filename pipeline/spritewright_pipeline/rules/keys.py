@@ -54,6 +54,16 @@ class SketchKeys(Options):
 
 
 @dataclass(frozen=True, kw_only=True)
+class SnapKeys(Options):
+    snap: bool = field(
+        default=False,
+        metadata=declare(
+            "Snap", Switch(), "The sources are enlarged or worn pixel art: find each one's grid."
+        ),
+    )
+
+
+@dataclass(frozen=True, kw_only=True)
 class Packing(Options):
     trim: bool = field(
         default=True, metadata=declare("Trim", Switch(), "Leave out transparent margins.")
@@ -70,7 +80,13 @@ def keys_of(options: type[Options]) -> list[str]:
     return [option.name for option in options.declared() if option.scope != "code"]
 
 
-SETTINGS = [*keys_of(PixelizeOptions), *keys_of(GameOptions), *keys_of(SketchKeys), "atlas"]
+SETTINGS = [
+    *keys_of(PixelizeOptions),
+    *keys_of(GameOptions),
+    *keys_of(SketchKeys),
+    *keys_of(SnapKeys),
+    "atlas",
+]
 """What defaults, rules and overrides all take."""
 
 

@@ -13,7 +13,7 @@ from spritewright_pipeline.names import name_of
 from spritewright_pipeline.rules.settings import Settings
 from spritewright_pipeline.state.fingerprints import Fingerprints, digest_of
 
-_REVISION = 3
+_REVISION = 4
 """Raise this when a release should rebuild every output although its model is the same."""
 
 # Another model is no change of mind, the rest shape no picture, and files count by their content.
@@ -80,7 +80,9 @@ class RecipeReader:
                 options = options.updated({"palette": colors})
         if like:
             parts["like"] = [like, self._model(SHIPPED / "cell-size")]
-        if options.cell != 1:
+        if settings.snapping.snap:
+            parts["snap"] = self._model(SHIPPED / "cell-size")
+        elif options.cell != 1:
             parts["model"] = self._model(options.model_folder or SHIPPED / "pixelize")
         timing = settings.game.fps if options.sequence else None, settings.game.loop
         digests = [digest_of([_REVISION, parts | {"palette": one}, timing]) for one in palettes]
@@ -105,7 +107,7 @@ class RecipeReader:
 
     def _coloring(self, settings: Settings) -> Coloring | None:
         keys = settings.sketches
-        if keys.reference is None:
+        if keys.reference is None or settings.snapping.snap:
             return None
         self.finished_art.add(art := self._art("reference", keys.reference))
         folders = keys.colorize_model or SHIPPED / "colorize", SHIPPED / "sketch"
@@ -114,6 +116,7 @@ class RecipeReader:
             transparent=keys.transparent,
             model=keys.colorize_model,
             device=settings.options.device,
+            background=settings.options.background,
         )
         return Coloring(options, digest_of([art, keys.transparent, *map(self._model, folders)]))
 

@@ -12,6 +12,7 @@ from spritewright_pipeline.rules.keys import (
     GameOptions,
     Packing,
     SketchKeys,
+    SnapKeys,
     checked_table,
     keys_of,
     text_of,
@@ -30,6 +31,9 @@ class Settings:
     options: PixelizeOptions = field(default_factory=PixelizeOptions)
     game: GameOptions = field(default_factory=GameOptions)
     sketches: SketchKeys = field(default_factory=SketchKeys)
+    snapping: SnapKeys = field(default_factory=SnapKeys)
+    spare_cell: float | None = None
+    """The `cell` from before `snap` was last switched: one for smooth art is no hint for it."""
     atlas: str | bool = False
     packing: Packing = field(default_factory=Packing)
     typed: tuple[tuple[str, Any], ...] = ()
@@ -38,9 +42,15 @@ class Settings:
         """Keys that are not settings are passed over."""
         if table.get("reference") is False:  # TOML has no other way to unset it.
             table = {**table, "reference": None}
+        options, snapping = self.options, _updated(self.snapping, table)
+        spare_cell = self.spare_cell
+        if snapping.snap != self.snapping.snap:
+            options, spare_cell = options.updated({"cell": spare_cell}), options.cell
         settings = replace(
             self,
-            options=_anchored(_updated(self.options, table), root),
+            options=_anchored(_updated(options, table), root),
+            snapping=snapping,
+            spare_cell=spare_cell,
             game=_updated(self.game, table),
             sketches=_anchored(_updated(self.sketches, table), root),
             typed=(*self.typed, *((key, table[key]) for key in sorted(table) if key in SETTINGS)),
@@ -54,7 +64,11 @@ class Settings:
 
     def idle(self) -> dict[str, str]:
         """Each key that is set but can have no effect, with the cause and the cure."""
-        return dict([*self.options.idle(), *self.sketches.idle()])
+        idle = dict([*self.options.idle(), *self.sketches.idle()])
+        if self.snapping.snap:
+            cause = "while snap is on, which reads the cells that the art has: turn snap off"
+            idle |= dict.fromkeys(("size", "model", "reference"), cause)
+        return idle
 
     def _with_atlas(self, value: object) -> Self:
         if isinstance(value, bool):
