@@ -111,6 +111,13 @@ def test_remove_anti_aliasing_has_a_preview_too(gimp, command, scenery):
     assert dialog.close("Escape") == "cancel"
 
 
+def test_snap_has_a_preview_too(gimp, command, figure, wear):
+    art = wear(figure(96, 96), 5.5)
+    dialog = Dialog(gimp, [gimp.open(art)[1]], "snap", "Snap Pixel Art")
+    dialog.wait_to_show(zoomed(command("snap", art)))
+    assert dialog.close("Escape") == "cancel"
+
+
 def test_one_undo_step_last_used_values_and_repeat(gimp, command, knight):
     image, lower = gimp.open(knight, canvas=(128, 128), at=(16, 16))
     upper = gimp.add(image, knight, "upper", at=(8, 8))

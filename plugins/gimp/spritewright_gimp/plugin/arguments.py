@@ -104,7 +104,8 @@ class Settings:
 
     @property
     def needs_alpha(self) -> bool:
-        return "transparent" in self.options
+        clears = "background" in self.options and not self.needs_color  # There, the reference's.
+        return clears or "transparent" in self.options
 
 
 class Arguments:
@@ -130,7 +131,9 @@ class Arguments:
         values = {each.name: each.given(config) for each in self.all if each.name not in left_out}
         options = {name: value for name, value in values.items() if value is not None}
         is_animation, finished = options.pop("sequence", False), options.pop("reference", None)
-        is_ruled = not options.keys() & {"size", "sheet", "wrap", "like"}
+        # With a clear margin added, a layer would seem to have no backdrop.
+        is_ruled = not options.keys() & {"size", "sheet", "wrap", "like", "background"}
+        is_ruled &= self._command == "pixelize"
         cell = (
             config.get_property("cell") if is_ruled and options.get("outline") == "outer" else None
         )

@@ -52,9 +52,10 @@ class Task:
 
     def _options(self, in_place: bool) -> dict[str, Any]:
         options, drawable = dict(self.settings.options), self.drawables[0]
-        if self.settings.command != "pixelize":
+        if self.settings.command not in ("pixelize", "snap"):
             return options
-        options["origin"] = [-self.area.x, -self.area.y]  # The image's corner, so layers line up.
+        if self.settings.command == "pixelize":  # The image's corner, so that layers line up.
+            options["origin"] = [-self.area.x, -self.area.y]
         if in_place:
             options["scale"] = "source"
         if "palette" in options:

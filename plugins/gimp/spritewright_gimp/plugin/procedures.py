@@ -26,6 +26,7 @@ FILTERS = {
     f"spritewright-{each.command}": each
     for each in (
         Filter("pixelize", "Pixelize", "Turn smooth art into pixel art"),
+        Filter("snap", "Snap Pixel Art", "Find the true cells of uneven pixel art", NEW_IMAGE),
         Filter("depixelize", "Depixelize", "Turn pixel art into smooth art", NEW_IMAGE),
         Filter("dealias", "Remove Anti-aliasing", "Make blurry pixel art crisp"),
         Filter("sketch", "Sketch", "Draw a picture's line art", NEW_LAYER),
