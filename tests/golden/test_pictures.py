@@ -36,7 +36,14 @@ EXACT = {
     "cells-sheet": "pixelize sheet-small.png --cell 1 --sheet 2x2 --colors 8 --outline outer",
     "cells-noisy-frames": "pixelize noisy --sequence --cell 1 --colors 8 --dither bayer",
     "cells-long-animation": "pixelize long.png --cell 1 --colors 6",
+    "cells-background": "pixelize sprite-on-white.png --cell 1 --background auto --outline outer",
+    "cells-opaque-outline": "pixelize lighthouse-small.png --cell 1 --colors 12 --outline outer",
+    "palette-background": "palette knight-on-green.png --background 0f0 -o out/game.hex",
     "enlarged": "pixelize sprite-enlarged.png --cell 4",
+    "snap": "snap sprite-worn.png",
+    "snap-background": "snap sprite-worn.png --background auto --outline outer --colors 8",
+    "snap-source-scale": "snap sprite-worn.png --cell 7 --scale source --palette db16",
+    "snap-frames": "snap worn --sequence",
     "palette-gpl": "palette knight.png slime.png --colors 12 -o out/game.gpl",
     "palette-hex": "palette sprite.png --colors auto -o out/game.hex",
     "palette-png": "palette hop lighthouse.png -o out/game.png",
@@ -53,6 +60,8 @@ NETWORK = {
     "pixelize-wrap": "pixelize examples/cobbles.svg --cell 8 --wrap both",
     "pixelize-source-scale": "pixelize slime.png --cell 5 --scale source --alpha soft --colors 8",
     "pixelize-sheet": "pixelize sheet.png --sheet 2x2 --size 24 --colors 10 --outline inner",
+    "pixelize-background": "pixelize knight-on-green.png --background auto --outline outer",
+    "pixelize-background-sheet": "pixelize sheet-on-squares.png --sheet 2x2 --background auto",
     "pixelize-frames": "pixelize hop --sequence --colors 10",
     "pixelize-gif": "pixelize hop --sequence --size 32 --colors 10 --fps 5 -o out/hop.gif",
     "pixelize-animation": "pixelize hop.png --palette pico-8 -o out/hop.webp",
@@ -121,6 +130,13 @@ def with_noise(frame, seed):
     return Image.fromarray(pixels.clip(0, 255).astype(np.uint8))
 
 
+def on_backdrop(image, *colors):
+    """Two colours make a checkerboard."""
+    squares = (np.indices(image.size[::-1]) // 8).sum(0) % len(colors)
+    backdrop = Image.fromarray(np.array(colors, np.uint8)[squares]).convert("RGBA")
+    return Image.alpha_composite(backdrop, image)
+
+
 def as_sprite(image):
     """Hard edges and few colours, without any help from the code under test."""
     pixels = np.array(image) // 64 * 85
@@ -129,7 +145,7 @@ def as_sprite(image):
 
 
 @pytest.fixture(scope="module")
-def art(repository, tmp_path_factory):
+def art(repository, wear, tmp_path_factory):
     """The examples, at sizes that keep the goldens small and the commands quick."""
     folder = tmp_path_factory.mktemp("golden") / "art"
     shutil.copytree(repository / "examples", folder / "examples")
@@ -146,9 +162,14 @@ def art(repository, tmp_path_factory):
     stills |= {
         "sheet": sheet_of(frames),
         "sheet-small": sheet_of(small_frames),
+        "sheet-on-squares": on_backdrop(sheet_of(frames), (255, 255, 255), (204, 204, 204)),
+        "knight-on-green": on_backdrop(stills["knight"], (0, 255, 0)),
         "sprite": sprite,
+        "sprite-on-white": on_backdrop(sprite, (255, 255, 255)),
         "sprite-enlarged": sprite.resize((160, 160), Image.Resampling.NEAREST),
         "sprite-smoothed": sprite.resize((160, 160), Image.Resampling.BILINEAR),
+        "sprite-worn": on_backdrop(Image.fromarray(wear(np.array(sprite), 7.4)), (0, 255, 0)),
+        **{f"worn/{n}": Image.fromarray(wear(np.roll(sprite, n, 1), 6.5)) for n in range(2)},
         **{f"hop/{n}": frame for n, frame in enumerate(frames)},
         **{f"noisy/{n}": with_noise(small_frames[n // 2], n) for n in range(4)},
     }
