@@ -44,7 +44,7 @@ Blender and a project's rules keep such a value until it applies.
 | `dither` | With `colors` all |
 | `model` | With `cell` 1 |
 | `origin` | With `size` or `sheet`, or when it moves only wrapped axes |
-| `sequence` | In Python's `pixelize` |
+| `sequence` | In Python's `pixelize` and `snap` |
 | `--fps` | Unless a sequence is written as one file |
 
 ## For hosts
