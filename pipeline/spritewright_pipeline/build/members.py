@@ -64,10 +64,10 @@ class Members:
             return None
         packing, finished = job.sprites[0].recipe.settings.packing, list(sprites.values())
         with writing(job.name), blaming(Path(job.name)):
-            clips = [clip for clip, _ in finished]
+            clips = [clip for sprite in finished for clip in sprite.clips(is_member=True)]
             atlas = pack(clips, packing.trim, packing.padding, packing.extrude)
             draft = self._writer.new_draft()
-            return draft_sheet(atlas, finished, draft, Path(job.name).name), sources
+            return draft_sheet(atlas, clips, finished, draft, Path(job.name).name), sources
 
     def _drop(self, place: str) -> None:
         if path := self._files.pop(place, None):

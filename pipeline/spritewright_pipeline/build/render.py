@@ -14,11 +14,18 @@ from spritewright.convert import animate_stills, animate_timed, pixelize_file
 from spritewright.errors import ModelError, SpritewrightError
 from spritewright.formats.animated import read_animation
 from spritewright.formats.failures import FileError, blaming
+from spritewright.formats.kinds import VIDEO_OUTPUTS
 from spritewright.formats.read import read_image_or_svg
 from spritewright.formats.write import write_image
 from spritewright.options import PixelizeOptions
 from spritewright.pixelizer import PixelArt, Pixelizer, make_pixelizer
-from spritewright_pipeline.build.sheets import Drafts, Finished, draft_sheet, save_member
+from spritewright_pipeline.build.sheets import (
+    Drafts,
+    Finished,
+    draft_sheet,
+    save_aseprite,
+    save_member,
+)
 from spritewright_pipeline.build.warnings import collecting_warnings
 from spritewright_pipeline.plan.jobs import Sprite
 from spritewright_pipeline.rules.recipe import Coloring, Recipe
@@ -75,16 +82,20 @@ def _prepared(
 def _render(task: RenderTask, pixelizer: Pixelizer) -> Drafts:
     output = Path(task.output)
     file = task.draft.with_suffix(".npz" if task.is_member else output.suffix)
-    if output.suffix != ".png":
+    if output.suffix in VIDEO_OUTPUTS:
         pixelize_file(task.paths[0], file, pixelizer)
         return Drafts({file.suffix: file})
     finished = _finish(task, pixelizer)
     if task.is_member:
+        finished.clips(is_member=True)  # Tags past the limit fail this sprite, not its whole atlas.
         save_member(file, finished)
-    elif finished.clip.seconds:
-        return draft_sheet(grid([finished.clip]), [finished], task.draft, output.name)
-    else:
+    elif not finished.clip.seconds:
         write_image(file, finished.clip.frames[0], finished.palette)
+    elif output.suffix == ".aseprite":
+        save_aseprite(file, finished)
+    else:
+        clips = finished.clips(is_member=False)
+        return draft_sheet(grid(clips), clips, [finished], task.draft, output.name)
     return Drafts({file.suffix: file})
 
 
@@ -102,7 +113,8 @@ def _finish(task: RenderTask, pixelizer: Pixelizer) -> Finished:
     else:
         arts, seconds = [pixelizer.still(read_image_or_svg(paths[0]))], []
     name = sprite.name if task.is_member else sprite.name.rpartition("/")[2]
-    return Finished(Clip(name, [art.pixels for art in arts], seconds, loop), arts[0].palette)
+    clip = Clip(name, [art.pixels for art in arts], seconds, loop)
+    return Finished(clip, arts[0].palette, animation.tags if animation else ())
 
 
 def _within_a_sheet(arts: Iterable[PixelArt], count: int) -> Iterator[PixelArt]:

@@ -29,7 +29,7 @@ _PREFIX = re.compile(r"frame_[0-9a-f]{10}_")
 
 
 def merged(new: str, old: str | None, renames: Mapping[str, str] | None, absent: Absent) -> str:
-    """`renames` are an atlas's, old names to new. Without them, the file is of one animation.
+    """`renames` are from old names to new. Without them, the file is of one animation.
 
     Raises ValueError or LookupError if `old` is not a file of ours that can still be understood.
     """

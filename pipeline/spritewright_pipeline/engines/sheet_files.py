@@ -22,14 +22,16 @@ def update_sheet_file(
     name = frames_file(job.name) if job.engine == "godot" else f"{job.name}.meta"
     old, saved = read_text(writer.root / name), load_absent(writer, job.name)
     absent = Absent() if old is None else deepcopy(saved)
-    renames = renamed_members(before, after, absent) if job.is_atlas else None
+    has_many = job.is_atlas or any(map(unity_slices.has_several, map(_layout, (before, after))))
+    renames = renamed_members(before, after, absent) if has_many else None
     try:
         with blaming(Path(name)):
             if frames and job.engine == "godot":
                 text = godot_frames.merged(frames, old, renames, absent)
             else:
                 sheet = read_text(after.with_suffix(".json")) or _one_frame(job, after)
-                text = unity_slices.sliced(old or "", sheet, _layout(before), renames, absent)
+                earlier = _layout(before)
+                text = unity_slices.sliced(old or "", sheet, earlier, renames, absent, job.is_atlas)
     except (ValueError, LookupError) as error:
         cause = "kept, since it is damaged or not Spritewright's; move it away to build"
         raise FileError(Path(name), f"{cause} {job.name}") from error

@@ -7,7 +7,7 @@ Borders stay, as do the user's own slices.
 
 import json
 import re
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from itertools import count
 from typing import Any, NamedTuple
 
@@ -39,16 +39,29 @@ class _Slice(NamedTuple):
 
 
 def sliced(
-    meta: str, sheet: str, earlier: str | None, renames: Mapping[str, str] | None, absent: Absent
+    meta: str,
+    sheet: str,
+    earlier: str | None,
+    renames: Mapping[str, str] | None,
+    absent: Absent,
+    is_atlas: bool,
 ) -> str:
     """`sheet` and `earlier` are the sheet's JSON, as it will be and as it was.
 
-    `renames` are an atlas's, old names to new. Without them, the sheet is of one animation.
+    `renames` are from old names to new. Without them, the sheet is of one animation.
     """
     if (listed := _LIST.search(meta)) is None:
         return meta
-    is_atlas, old_names = renames is not None, {new: old for old, new in (renames or {}).items()}
-    ours, before = _slices(sheet, is_atlas), _slices(earlier, is_atlas) if earlier else {}
+    old_names = {new: old for old, new in (renames or {}).items()}
+    by_name = is_atlas or has_several(sheet)
+    ours = _slices(sheet, by_name)
+    before = _slices(earlier, is_atlas or has_several(earlier)) if earlier else {}
+    # A sheet's ids change their form when it gains a second tag, or loses it.
+    old_ids = {(cut.sprite, cut.number): sprite_id for sprite_id, cut in before.items()}
+
+    def id_before(cut: _Slice) -> str:
+        return old_ids.get((cut.sprite, cut.number)) or _id(cut, by_name)
+
     absent.pivots |= {sprite_id: cut.pivot for sprite_id, cut in before.items()}
     found = re.findall(r"    - .*\n(?:      .*\n)*", listed[1])
     entries = {_our_id(entry) or str(index): entry for index, entry in enumerate(found)}
@@ -59,7 +72,7 @@ def sliced(
     settled = set(entries)
     for sprite_id, cut in ours.items():
         old_name = old_names.get(cut.sprite, cut.sprite)
-        if entry := _take_over(sprite_id, cut, old_name, is_atlas, absent):
+        if entry := _take_over(sprite_id, cut, old_name, id_before, absent):
             entries[sprite_id] = entry
         elif was_single and not entries and not is_atlas:
             entries[sprite_id] = _entry(sprite_id, cut, _SINGLE_SPRITE_ID)
@@ -77,11 +90,18 @@ def sliced(
     return text.replace("\n  spriteMode: 1\n", "\n  spriteMode: 2\n") if was_single else text
 
 
-def _take_over(sprite_id: str, cut: _Slice, old_name: str, is_atlas: bool, absent: Absent) -> str:
+def has_several(sheet: str | None) -> bool:
+    """Whether a sheet's JSON has more than one animation, as that of a source with tags may."""
+    return sheet is not None and len(json.loads(sheet)["animations"]) > 1
+
+
+def _take_over(
+    sprite_id: str, cut: _Slice, old_name: str, id_before: Callable[[_Slice], str], absent: Absent
+) -> str:
     """The entry that this slice had, brought up to date. A still counts as a first frame."""
     for number in (cut.number,) if cut.number else (cut.number, 0, None):
         for old in (cut._replace(number=number), cut._replace(sprite=old_name, number=number)):
-            if entry := absent.slices.pop(old_id := _id(old, is_atlas), ""):
+            if entry := absent.slices.pop(old_id := id_before(old), ""):
                 entry = with_moved_pivot(entry, absent.pivots.pop(old_id, ""), cut.rect, cut.pivot)
                 if name_in(entry) == _name(old) != _name(cut):
                     entry = with_name(entry, _name(cut))
@@ -98,13 +118,13 @@ def _name(cut: _Slice) -> str:
     return cut.sprite.replace("/", "_") + ("" if cut.number is None else f"_{cut.number}")
 
 
-def _id(cut: _Slice, is_atlas: bool) -> str:
+def _id(cut: _Slice, by_name: bool) -> str:
     """A lone animation's frames go by number alone, so that renaming it breaks no scene."""
-    identity = [cut.sprite] if cut.number is None else [cut.sprite if is_atlas else "", cut.number]
+    identity = [cut.sprite] if cut.number is None else [cut.sprite if by_name else "", cut.number]
     return OURS + digest_of(identity)[len(OURS) :]
 
 
-def _slices(sheet: str, is_atlas: bool) -> dict[str, _Slice]:
+def _slices(sheet: str, by_name: bool) -> dict[str, _Slice]:
     data = json.loads(sheet)
     numbered = {
         key: (name, number)
@@ -115,7 +135,7 @@ def _slices(sheet: str, is_atlas: bool) -> dict[str, _Slice]:
     for key, frame in data["frames"].items():
         sprite, number = numbered.get(key, (key, None))
         cuts.append(_Slice(sprite, number, *_geometry(frame, data["meta"]["size"]["h"])))
-    return {_id(cut, is_atlas): cut for cut in cuts}
+    return {_id(cut, by_name): cut for cut in cuts}
 
 
 def _geometry(frame: dict[str, Any], sheet_height: int) -> tuple[str, str]:

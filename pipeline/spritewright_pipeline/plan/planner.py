@@ -79,7 +79,7 @@ def _place(
     elif suffix in VIDEO_SUFFIXES:
         file = sprite.name + (suffix if suffix in VIDEO_OUTPUTS else ".mkv")
     else:
-        file = sprite.name + ".png"
+        file = f"{sprite.name}.{settings.game.format}"
     name = as_on_disk(composed(joined(rule.output, file)), root)
     if name not in jobs:
         engine = engine_at(rule.output) if settings.game.engine == "auto" else settings.game.engine

@@ -18,6 +18,12 @@ class GameOptions(SequenceOptions):
     loop: bool = field(
         default=True, metadata=declare("Loop", Switch(), "Whether an animation repeats.")
     )
+    format: str = field(
+        default="png",
+        metadata=declare(
+            "Format", Choice(("png", "aseprite")), "The kind of file that a sprite becomes."
+        ),
+    )
     engine: str = field(
         default="auto",
         metadata=declare(

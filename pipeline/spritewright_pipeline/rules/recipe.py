@@ -17,7 +17,7 @@ _REVISION = 4
 """Raise this when a release should rebuild every output although its model is the same."""
 
 # Another model is no change of mind, the rest shape no picture, and files count by their content.
-_NO_CHOICES = {"model", "colorize_model", "device", "engine", "pixels_per_unit"}
+_NO_CHOICES = {"model", "colorize_model", "device", "engine", "format", "pixels_per_unit"}
 _NO_CHOICES |= {"palette", "like", "reference"}
 
 
@@ -72,7 +72,8 @@ class RecipeReader:
         if uses_shared:
             options = options.updated({"palette": shared})
         parts: dict[str, Any] = options.as_json() | {"device": None, "model": None}
-        palettes, like = [parts.get("palette")], options.like and self._art("like", options.like)
+        palettes = [parts.get("palette")]
+        like = self._art("like", options.like) if isinstance(options.like, Path) else None
         if isinstance(options.palette, Path):
             colors = self.colors(options.palette)
             palettes = [colors[:size] for size in sizes] if uses_shared and sizes else [colors]

@@ -65,6 +65,8 @@ class Settings:
     def idle(self) -> dict[str, str]:
         """Each key that is set but can have no effect, with the cause and the cure."""
         idle = dict([*self.options.idle(), *self.sketches.idle()])
+        if self.atlas and self.game.format != "png":
+            idle["format"] = "on an atlas, which is a PNG: set atlas to false"
         if self.snapping.snap:
             cause = "while snap is on, which reads the cells that the art has: turn snap off"
             idle |= dict.fromkeys(("size", "model", "reference"), cause)
