@@ -92,6 +92,12 @@ def test_a_shadow_on_a_colour_becomes_translucent_black():
     assert cleared[232, 150].tolist() == pytest.approx([0, 0, 0, 51], abs=1)
 
 
+def test_a_soft_shadow_on_white_leaves_no_white_halo():
+    shaded = 255 - 40 * np.exp(-((DOWN - 225) ** 2) / 200 - (ACROSS - 150) ** 2 / 2000)
+    below = clear_background(flattened(figure(), shaded), "auto")[229:]
+    assert 20 < below[..., 3].max() < 64
+
+
 def test_a_faint_line_around_the_picture_goes_too():
     picture = flattened(figure(), WHITE)
     lined = np.pad(picture[1:-1, 1:-1], ((1, 1), (1, 1), (0, 0)), constant_values=235)
