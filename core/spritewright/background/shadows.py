@@ -72,4 +72,4 @@ def _depths(
     misses = np.maximum.reduce([np.abs(a - light * b) for a, b in zip(own, behind, strict=True)])
     depth = 1 - light
     is_shade = (misses <= min(seen.tolerance, 7) + rule.tint * depth) & (depth <= rule.deepest)
-    return np.asarray(np.ceil(depth.clip(0) * 255) * is_shade, np.uint8)
+    return np.asarray(np.ceil(np.maximum(depth, 0) * 255) * is_shade, np.uint8)
