@@ -50,7 +50,7 @@ def _blended(below: Levels, above: Levels, mode: int, opacity: int) -> Levels:
 
 
 def _times(first: Levels, second: Levels | int) -> Levels:
-    product = first * second + 128
+    product: Levels = first * second + 128
     return ((product >> 8) + product) >> 8
 
 
@@ -63,7 +63,7 @@ def _hard_light(below: Levels, above: Levels) -> Levels:
 
 
 def _divide(below: Levels, above: Levels) -> Levels:
-    quotient = (below * 255 + above // 2) // np.maximum(above, 1)
+    quotient: Levels = (below * 255 + above // 2) // np.maximum(above, 1)
     return np.minimum(quotient, 255)
 
 
@@ -78,7 +78,7 @@ def _relit(colors: Levels, like: Levels) -> Levels:
     """`colors` at the luminosity of `like`, drawn toward grey where they would leave the range."""
 
     def luminosity(rgb: NDArray[np.floating]) -> NDArray[np.floating]:
-        return 0.3 * rgb[:, :1] + 0.59 * rgb[:, 1:2] + 0.11 * rgb[:, 2:]
+        return np.asarray(rgb @ (0.3, 0.59, 0.11))[:, None]
 
     rgb = colors / 255 + (luminosity(like / 255) - luminosity(colors / 255))
     grey, low, high = luminosity(rgb), rgb.min(1, keepdims=True), rgb.max(1, keepdims=True)
