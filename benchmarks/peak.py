@@ -12,10 +12,10 @@ from benchmarks.bench import Bench, Unavailable, row, table, warm
 from benchmarks.frame import SIZE
 from benchmarks.pictures import CELL, scene
 from spritewright.grid.axes import Axis, Grid
+from spritewright.grid.network import run_on_grid
 from spritewright.grid.tiles import in_threads
 from spritewright.models.devices import open_on_cpu
 from spritewright.models.runtime import load_model
-from spritewright.pixelizer.network import draw_cells
 from spritewright_train.networks.compact_i2p import CompactI2PNet
 
 _LAYERS, _WIDTH, _SIDE = 32, 64, 96
@@ -29,7 +29,7 @@ def peak(bench: Bench) -> None:
     network = CompactI2PNet(model.manifest.recipe["width"], model.manifest.recipe["blocks"])
     weights = (w for name, w in network.named_parameters() if name.endswith(("filters", "weight")))
     work = grid.x.cells * grid.y.cells * sum(each.numel() for each in weights)
-    drawing = partial(draw_cells, np.array(image.convert("RGBA")), grid, model)
+    drawing = partial(run_on_grid, np.array(image.convert("RGBA")), grid, model)
     whole = partial(spritewright.pixelize, image, colors=16, device="cpu")
     peaks = _best_rate(np.float32), _best_rate(np.uint8)
     rates = {

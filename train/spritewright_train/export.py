@@ -49,14 +49,15 @@ def export(lesson: Lesson[Any], folder: Path, task: str | None = None) -> None:
 def _to_onnx(product: Product) -> onnx.ModelProto:
     codes = [torch.tensor(code) for code in product.manifest.codes.values()][:1]
     free = dict.fromkeys(product.free_axes, torch.export.Dim.DYNAMIC)
+    examples = product.example if isinstance(product.example, dict) else {"input": product.example}
     logging.getLogger("torch.onnx").setLevel(logging.ERROR)
     with warnings.catch_warnings(action="ignore", category=FutureWarning):
         program = torch.onnx.export(
             product.network.eval(),
-            (product.example, *codes),
-            input_names=["input", CODE][: 1 + len(codes)],
+            (*examples.values(), *codes),
+            input_names=[*examples, *[CODE] * len(codes)],
             output_names=["output"],
-            dynamic_shapes=(free, *[None] * len(codes)),
+            dynamic_shapes=(*[free] * len(examples), *[None] * len(codes)),
             opset_version=_OPSET,
             verbose=False,
         )

@@ -1,12 +1,15 @@
 """The networks as the core runs them: bytes in, bytes out, and a manifest that says so."""
 
+import numpy as np
 import torch
 from torch import Tensor, nn
 
 from spritewright.grid.samples import SAMPLES
 from spritewright.models.manifest import Manifest
+from spritewright.pixelizer.choices import list_choices
 from spritewright_train.data.pairs.batches import CELL_SIZES
 from spritewright_train.lessons.lesson import Product
+from spritewright_train.networks.chooser import Chooser
 from spritewright_train.networks.colors import to_bytes, to_planes, to_rgba
 from spritewright_train.networks.compact_i2p import CompactI2PNet
 from spritewright_train.networks.mdsg import MDSG, CompactMDSG
@@ -96,6 +99,24 @@ def compact_pixelizer(i2p: CompactI2PNet, codes: Tensor) -> Product:
     )
     example = torch.zeros(2, 9, 11, SAMPLES, 4, dtype=torch.uint8)
     return Product(_Pixelizer(i2p), example, (0, 1, 2), manifest)
+
+
+def chooser_product(chooser: Chooser) -> Product:
+    manifest = Manifest(
+        task="simplify",
+        preset="compact",
+        input="choices",
+        output="scores",
+        alpha=True,
+        tileable=True,
+        halo=chooser.halo,
+    )
+    cells, samples = np.arange(5), np.zeros((5, SAMPLES, 4), np.uint8)
+    choices, _ = list_choices(
+        cells, cells, samples, cells % 3, cells > 0, np.eye(3, dtype=np.uint8)
+    )
+    example = {name: torch.from_numpy(array) for name, array in choices._asdict().items()}
+    return Product(chooser, example, (0,), manifest)
 
 
 class _Onsets(nn.Module):

@@ -1,6 +1,9 @@
 """Where the cells lie on a source picture."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
 
 
 @dataclass(frozen=True)
@@ -14,9 +17,24 @@ class Axis:
     step: float
     start: float = 0.0
     wrap: bool = False
+    nudges: tuple[float, ...] = ()
+    """On a grid fitted to its picture: how far each border between cells has moved, in cells."""
+    mirror: float | None = None
+    """On such a grid: how many cells along lies the line about which its borders are symmetric."""
+    moved: int | None = None
+    """If its borders follow a part that has moved since the first frame: by how many cells."""
 
     def part(self, cells: range) -> "Axis":
-        return replace(self, cells=len(cells), start=self.start + cells.start * self.step)
+        start, nudges = self.start + cells.start * self.step, self.nudges[cells.start :]
+        return Axis(len(cells), self.step, start, self.wrap, nudges[: len(cells) + 1])
+
+    def borders(self, per_cell: int = 1) -> NDArray[np.float64]:
+        """In source pixels: the borders between `per_cell` equal parts of each cell."""
+        counts = np.arange(self.cells * per_cell + 1.0)
+        if self.nudges:
+            counts += per_cell * np.interp(counts, counts[::per_cell], self.nudges)
+        # Rounded, so that a border meant to lie between two pixels does, wherever the tile begins.
+        return np.round(self.start + counts * self.step / per_cell, 7)
 
 
 @dataclass(frozen=True)
@@ -25,3 +43,7 @@ class Grid:
 
     x: Axis
     y: Axis
+
+    @property
+    def follows_motion(self) -> bool:
+        return (self.x.moved, self.y.moved) != (None, None)

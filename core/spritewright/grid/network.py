@@ -1,6 +1,7 @@
 """Runs a network over the cells of a grid."""
 
-from dataclasses import dataclass
+from collections.abc import Callable
+from dataclasses import dataclass, field
 from typing import TypeAlias
 
 import numpy as np
@@ -9,12 +10,12 @@ from numpy.typing import NDArray
 from spritewright.arrays import Rgba
 from spritewright.grid.axes import Axis, Grid
 from spritewright.grid.samples import Samples, resample, sample_cells
-from spritewright.grid.tiles import TILE, run_tiled, spans
+from spritewright.grid.tiles import TILE, TileSpan, run_tiled, spans
 from spritewright.models.cells import CellNetwork
 from spritewright.models.runtime import Model
 from spritewright.progress import Progress, quiet
 
-TileCache: TypeAlias = dict[Grid, tuple[NDArray[np.uint8], Rgba]]
+TileCache: TypeAlias = dict[tuple[range, range, float], tuple[NDArray[np.uint8], Rgba]]
 """What the network last saw and drew in each tile, so that an animation's still parts are free."""
 
 
@@ -26,18 +27,24 @@ def run_on_grid(
     tile: int = TILE,
     progress: Progress = quiet,
     recent: TileCache | None = None,
+    observe: Callable[[Samples, TileSpan, TileSpan], object] | None = None,
 ) -> Rgba:
-    """`zoom` pixels along each cell's side, drawn in tiles of at most `tile` cells if possible."""
-    network = CellNetwork(model, (grid.x.step + grid.y.step) / 2)
+    """`zoom` pixels along each cell's side, drawn in tiles of at most `tile` cells if possible.
 
-    def draw(rows: range, columns: range) -> Rgba:
-        part = Grid(grid.x.part(columns), grid.y.part(rows))
-        given = network.input_from(_Tile(image, part))
-        if recent and part in recent and np.array_equal((last := recent[part])[0], given):
+    `observe` is shown each tile's samples, rows and columns, from any thread.
+    """
+    network = CellNetwork(model, cell := (grid.x.step + grid.y.step) / 2)
+
+    def draw(rows: TileSpan, columns: TileSpan) -> Rgba:
+        part = _Tile(image, Grid(grid.x.part(columns.shown), grid.y.part(rows.shown)))
+        given, place = network.input_from(part), (rows.shown, columns.shown, cell)
+        if observe is not None:
+            observe(part.samples(), rows, columns)
+        if recent and place in recent and np.array_equal((last := recent[place])[0], given):
             return last[1]
-        drawn = _at_zoom(network.draw(given), part, zoom)
+        drawn = _at_zoom(network.draw(given), part.grid, zoom)
         if recent is not None:
-            recent[part] = given, drawn
+            recent[place] = given, drawn
         return drawn
 
     most, halo = network.tiling(tile)
@@ -45,17 +52,20 @@ def run_on_grid(
     return run_tiled(draw, rows, columns, zoom, progress)
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(eq=False)
 class _Tile:
     image: Rgba
     grid: Grid
+    _samples: Samples | None = field(default=None, init=False)
 
     @property
     def shape(self) -> tuple[int, int]:
         return self.grid.y.cells, self.grid.x.cells
 
     def samples(self) -> Samples:
-        return sample_cells(self.image, self.grid)
+        if self._samples is None:
+            self._samples = sample_cells(self.image, self.grid)
+        return self._samples
 
     def pixels(self, per_cell: int) -> Rgba:
         # A copy, since it may be cached, and the caller may reuse its buffer for the next frame.

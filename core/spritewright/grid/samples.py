@@ -3,8 +3,10 @@
 Averages say where an edge lies but pale a hairline; the two real pixels keep its colour.
 """
 
+import math
 import operator
 from collections.abc import Iterable
+from dataclasses import replace
 from functools import lru_cache, reduce
 from typing import Any, TypeAlias
 
@@ -101,26 +103,23 @@ def _crop(image: Rgba, grid: Grid) -> tuple[Rgba, Grid]:
 
 
 def _span(axis: Axis, length: int) -> tuple[slice, Axis]:
-    low, high = int(np.floor(axis.start)), int(np.ceil(axis.start + axis.cells * axis.step))
+    before, after = (axis.nudges[0], axis.nudges[-1]) if axis.nudges else (0, 0)
+    low = math.floor(axis.start + before * axis.step)
+    high = math.ceil(axis.start + (axis.cells + after) * axis.step)
     if axis.wrap and (low < 0 or high > length):
         return slice(None), axis
     low = min(max(low, 0), length - 1)
-    return slice(low, max(high, low + 1)), Axis(axis.cells, axis.step, axis.start - low)
+    return slice(low, max(high, low + 1)), replace(axis, start=axis.start - low, wrap=False)
 
 
 def _inside(indices: NDArray[np.floating[Any]], axis: Axis, length: int) -> _Indices:
     return (indices % length if axis.wrap else indices.clip(0, length - 1)).astype(np.intp)
 
 
-def _edges(axis: Axis, per_cell: int) -> NDArray[np.float64]:
-    # Rounded, so that an edge meant to lie between two pixels does, wherever the tile begins.
-    return np.round(axis.start + np.arange(axis.cells * per_cell + 1) * axis.step / per_cell, 7)
-
-
 @lru_cache(maxsize=64)
 def _taps(axis: Axis, per_cell: int, length: int) -> tuple[_Indices, Floats]:
     """(taps, outputs): the source pixels under each output pixel, and their shares of it."""
-    edges = _edges(axis, per_cell)
+    edges = axis.borders(per_cell)
     low, high = edges[:-1], edges[1:]
     first = np.floor(low)
     indices = first + np.arange(np.ceil(high - first).max())[:, None]
@@ -131,7 +130,7 @@ def _taps(axis: Axis, per_cell: int, length: int) -> tuple[_Indices, Floats]:
 @lru_cache(maxsize=64)
 def _members(axis: Axis, length: int) -> _Indices:
     """(taps, cells): the pixels whose centre lies in each cell, and at least one."""
-    edges = np.floor(_edges(axis, 1) + 0.5)
+    edges = np.floor(axis.borders() + 0.5)
     first, last = edges[:-1], np.maximum(edges[1:] - 1, edges[:-1])
     indices = first + np.arange((last - first).max() + 1)[:, None]
     return _inside(np.minimum(indices, last), axis, length)

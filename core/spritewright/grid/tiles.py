@@ -46,18 +46,18 @@ def spans(cells: int, halo: int, wrap: bool = False, tile: int = TILE) -> list[T
 
 
 def run_tiled(
-    draw: Callable[[range, range], Rgba],
+    draw: Callable[[TileSpan, TileSpan], Rgba],
     rows: list[TileSpan],
     columns: list[TileSpan],
     zoom: int = 1,
     progress: Progress = quiet,
 ) -> Rgba:
-    """Join the tiles that `draw` makes from ranges of rows and columns, `zoom` pixels a cell."""
+    """Join the tiles that `draw` makes of the rows and columns shown, `zoom` pixels a cell."""
     result = np.empty((rows[-1].kept.stop * zoom, columns[-1].kept.stop * zoom, 4), np.uint8)
 
     def place(tile: tuple[TileSpan, TileSpan]) -> None:
         y, x = tile
-        drawn = draw(y.shown, x.shown)
+        drawn = draw(y, x)
         result[y.placed(zoom), x.placed(zoom)] = drawn[y.within(zoom), x.within(zoom)]
 
     in_threads(place, list(product(rows, columns)), progress)

@@ -18,6 +18,7 @@ Alpha: TypeAlias = Literal["auto", "hard", "soft"]
 Wrap: TypeAlias = Literal["none", "x", "y", "both"]
 
 DEFAULT_CELL = 4.0
+DEFAULT_SIMPLIFY = 0.5
 MAX_SIDE = 16384
 
 
@@ -53,8 +54,9 @@ class PixelizeOptions(NetworkOptions, BackgroundOptions):
         metadata=declare(
             "Colours",
             kinds.Count(1, kinds.MAX_COLORS, ("auto", "all")),
-            "At most this many colours. auto keeps the source's flat colours exactly and merges "
-            "the rest, to 256 at most. all leaves the colours as they were drawn.",
+            "At most this many colours. auto keeps the source's flat colours exactly and shades "
+            "the rest in bands: up to 32 colours for a sprite, and 64 for a scene. all leaves the "
+            "colours as they were drawn, and does not simplify.",
             common=True,
             implied="auto",
         ),
@@ -65,6 +67,16 @@ class PixelizeOptions(NetworkOptions, BackgroundOptions):
             "Palette",
             kinds.Palette(),
             f"Use only these colours: {', '.join(kinds.PALETTE_NAMES)}, or a palette file.",
+            common=True,
+        ),
+    )
+    simplify: float = field(
+        default=DEFAULT_SIMPLIFY,
+        metadata=declare(
+            "Simplify",
+            kinds.Number(0, 1),
+            "How freely crowded detail is redrawn in the picture's own colours, so that a small "
+            "sprite stays readable. With 0, every line is inked.",
             common=True,
         ),
     )
@@ -174,7 +186,19 @@ class PixelizeOptions(NetworkOptions, BackgroundOptions):
         """As they apply to a wholly opaque picture, which has no silhouette."""
         return self if self.outline == "none" else replace(self, outline="none")
 
+    @property
+    def simplifying(self) -> float:
+        """`simplify`, or 0 where there is no palette to choose from."""
+        return 0 if self.colors == "all" else self.simplify
+
     def idle(self) -> Iterator[tuple[str, str]]:
+        if self.simplify not in (0, DEFAULT_SIMPLIFY) and self.colors == "all":
+            yield (
+                "simplify",
+                "while colors is all, which makes no palette: give a number",
+            )
+        if self.simplify not in (0, DEFAULT_SIMPLIFY) and self.cell == 1:
+            yield "simplify", "while cell is 1, which skips the networks: give a larger cell"
         if self.outline_color is not None and self.outline == "none":
             yield "outline_color", "without an outline: set outline to inner or outer"
         if self.dither_strength != 1 and self.dither == "none":

@@ -10,8 +10,7 @@ from spritewright.arrays import Colors, Floats, Rgba
 from spritewright.color.codes import RGB, Codes, distinct, packed, to_codes, to_colors, unpacked
 from spritewright.color.oklab import distance, nearest
 from spritewright.grid.neighbours import bands
-from spritewright.palette.fit import DETAIL_TOLERANCE
-from spritewright.palette.hairlines import find_hairlines, unite_hairlines
+from spritewright.palette.points import DETAIL_TOLERANCE
 from spritewright.palette.space import to_points
 
 
@@ -27,16 +26,15 @@ class Palette:
     space: Callable[[Colors], Floats] = to_points
     inks: Colors | None = None
     stand_ins: NDArray[np.intp] | None = None
-    line_ink: int | None = None
-    """What hairlines are drawn in: an index in `inks`, or without those in `colors`."""
+    few_inks: Colors | None = None
+    """Fewer of the source's own colours, for a given palette."""
+    in_bands: bool = False
+    """The colours were spaced to shade in bands."""
 
-    def with_even_lines(self, pixels: Rgba, drawn: Rgba, means: Rgba) -> Rgba:
-        """`pixels`, which are `drawn` with its alpha settled, with hairlines of one colour."""
-        if self.line_ink is None:
-            return pixels
-        inks = self.colors if self.inks is None else self.inks
-        hairlines = find_hairlines(drawn, means)
-        return unite_hairlines(pixels, hairlines, inks, self.line_ink)
+    @property
+    def own_colors(self) -> Colors:
+        """The source's colours, among which crowded cells choose."""
+        return self.colors if self.few_inks is None else self.few_inks
 
     def choose(self, codes: Codes) -> NDArray[np.intp]:
         """The index in `colors` for each of a flat array of codes."""

@@ -13,7 +13,6 @@ from spritewright.options.kinds import MAX_COLORS
 from spritewright.palette.census import Census
 from spritewright.palette.fit import fit_colors
 from spritewright.palette.flats import without_ramps
-from spritewright.palette.hairlines import line_ink
 from spritewright.palette.mapping import Palette
 
 _GREYISH = 0.04
@@ -36,7 +35,7 @@ def match_palette(colors: Colors, census: Census, frames: Sequence[tuple[Rgba, W
     if len(regions) > 1:
         borders = sum((_borders(inks, *frame) for frame in frames), np.zeros((len(inks),) * 2))
         _keep_apart(plain, inks, stand_ins, regions, borders)
-    return Palette(colors, plain.space, inks, stand_ins, line_ink(census.hairlines, inks))
+    return Palette(colors, plain.space, inks, stand_ins)
 
 
 def _space_for(colors: Colors) -> Callable[[Colors], Floats]:

@@ -9,8 +9,9 @@ from spritewright.grid.neighbours import broad, grown
 from spritewright.options.pixelize import Alpha
 from spritewright.pixelizer.cells import Cells
 
-_NEARLY_OPAQUE = 248
-_NEARLY_CLEAR = 4
+# Cut-outs and generated pictures stray this far from opaque and from clear.
+_NEARLY_OPAQUE = 240
+_NEARLY_CLEAR = 10
 
 
 def settle_alpha(cells: Cells, mode: Alpha) -> Rgba:

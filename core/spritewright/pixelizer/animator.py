@@ -20,8 +20,8 @@ if TYPE_CHECKING:
 SAMPLED_FRAMES = 48
 """A palette is fitted on this many evenly spaced frames, and on each other with a new colour."""
 
-_HELD_CELLS = 2**23
-"""Of those others' drawings, so many are kept for the second pass: some 75 MB."""
+_HELD_BYTES = 2**27
+"""So much of their drawings is kept for the second pass. The others are drawn again."""
 
 
 class Animator:
@@ -43,21 +43,19 @@ class Animator:
     ) -> Iterator["PixelArt"]:
         """Draws and finishes the frames, in memory that does not grow with their `count`.
 
-        `decode` gives them from the start. It may be called a second time if there are more than
-        `SAMPLED_FRAMES`.
+        `decode` gives them from the start. It may be called a second time.
         """
         picked, held = _evenly_spaced(count), dict[int, Drawn]()
         steps, is_all_held = max(1, len(picked) + count), True
 
         def first_pass() -> Iterator[Drawn]:
             nonlocal is_all_held
-            room, share = _HELD_CELLS, len(picked) / steps
+            room, share = _HELD_BYTES, len(picked) / steps
             samples = self.sample(decode(), count, lambda done: progress(done * share))
             for index, drawn in enumerate(samples):
                 if drawn is not None:
-                    if index not in picked:
-                        room -= drawn.cell_count
-                    if index in picked or room >= 0:
+                    room -= drawn.bytes
+                    if room >= 0:
                         held[index] = drawn
                     yield drawn
                 is_all_held &= index in held

@@ -13,11 +13,13 @@ from spritewright.color.codes import Tally, unpacked, visible
 from spritewright.grid.axes import Grid
 from spritewright.grid.layout import cell_at_pixels, pixel_at_cells
 from spritewright.grid.neighbours import Wraps, bands
-from spritewright.grid.network import TileCache
-from spritewright.grid.samples import peak_alpha, resample
+from spritewright.grid.network import TileCache, run_on_grid
+from spritewright.grid.samples import Samples, peak_alpha, resample
+from spritewright.grid.tiles import TileSpan
 from spritewright.models.runtime import Model
 from spritewright.palette.flats import even_colors
-from spritewright.pixelizer.network import draw_cells
+from spritewright.pixelizer.crowding import Crowd
+from spritewright.pixelizer.symmetry import Twins, copy_twins, find_twins
 from spritewright.progress import Progress
 
 _WORTH_A_THREAD = 2**17  # pixels
@@ -37,6 +39,13 @@ class Cells:
     """The source's colours where it is even: see `flats.even_colors`."""
     copied: bool
     """The source had one colour a cell already, so there was nothing for a network to draw."""
+    twins: Twins | None = None
+    crowd: Crowd | None = None
+
+    @property
+    def bytes(self) -> int:
+        """About how much memory it takes."""
+        return 9 * self.peak_alpha.size + (self.crowd.samples.nbytes if self.crowd else 0)
 
     @property
     def wraps(self) -> Wraps:
@@ -48,26 +57,35 @@ class Cells:
         return max(1.0, min(self.grid.x.step, self.grid.y.step))
 
 
+def copy_frame(image: Rgba, grid: Grid) -> Cells:
+    """Each cell takes the pixel at its centre."""
+    centres = _centres(image, grid)
+    return Cells(grid, centres, centres, centres[..., 3], _even(image, grid), copied=True)
+
+
 def draw_frame(
     image: Rgba,
     grid: Grid,
-    model: Model | None,
+    model: Model,
+    simplify: float,
     progress: Progress,
     recent: TileCache | None = None,
 ) -> Cells:
-    """Without a model, each cell takes the pixel at its centre."""
-    progress(0)
-    if model is None or max(grid.x.step, grid.y.step) <= 1 or _is_on_grid(image, grid):
-        centres = _centres(image, grid)
-        cells = Cells(grid, centres, centres, centres[..., 3], _even(image, grid), copied=True)
-    else:
-        with ThreadPoolExecutor(1) as aside:
-            notes = partial(_notes, image, grid)
-            noted = aside.submit(notes).result if image[..., 0].size > _WORTH_A_THREAD else notes
-            drawn = draw_cells(image, grid, model, progress=progress, recent=recent)
-            cells = Cells(grid, drawn, *noted(), copied=False)
-    progress(1)
-    return cells
+    """The more that `simplify` is, the more cells are noted as crowded."""
+    crowds: list[Crowd] = []
+
+    def note_crowd(samples: Samples, rows: TileSpan, columns: TileSpan) -> None:
+        crowd = Crowd.of(samples, simplify, (rows.within(1), columns.within(1)))
+        crowds.append(crowd.moved(rows.kept.start, columns.kept.start))
+
+    with ThreadPoolExecutor(1) as aside:
+        notes = partial(_notes, image, grid)
+        noted = aside.submit(notes).result if image[..., 0].size > _WORTH_A_THREAD else notes
+        observe = note_crowd if simplify else None
+        drawn = run_on_grid(image, grid, model, progress=progress, recent=recent, observe=observe)
+        means, peaks, even = noted()
+    twins, crowd = find_twins(image, grid, means, drawn), Crowd.joined(crowds) if crowds else None
+    return Cells(grid, copy_twins(drawn, twins), means, peaks, even, False, twins, crowd)
 
 
 def _notes(image: Rgba, grid: Grid) -> tuple[Rgba, NDArray[np.uint8], Tally]:
@@ -94,8 +112,10 @@ def _centres(image: Rgba, grid: Grid) -> Rgba:
     return unpacked(centres)
 
 
-def _is_on_grid(image: Rgba, grid: Grid) -> bool:
+def is_on_grid(image: Rgba, grid: Grid) -> bool:
     """Whether every cell is of one colour, as in pixel art that was saved enlarged."""
+    if max(grid.x.step, grid.y.step) <= 1:
+        return True
     rows, columns = cell_at_pixels(grid.y, image.shape[0]), cell_at_pixels(grid.x, image.shape[1])
     centre_rows = pixel_at_cells(grid.y, image.shape[0])[rows]
     centre_columns = pixel_at_cells(grid.x, image.shape[1])[columns]

@@ -78,6 +78,8 @@ class Pixelizer:
     ) -> PixelArt:
         """Alpha, palette, dither, outline and scale. An `Animator` gives the `stillness`."""
         options = self._options_for(drawn)
+        if drawn.origin != options.origin:
+            options = options.updated({"origin": drawn.origin})
         layout = lay_out(*drawn.size, options.without_outline() if drawn.is_opaque else options)
         if stillness is not None:
             stillness.begin_frame(drawn.size)

@@ -8,12 +8,15 @@ import numpy as np
 
 from spritewright.arrays import Rgba
 from spritewright.grid.axes import Grid
+from spritewright.grid.cropped import cropped_origin
 from spritewright.grid.layout import lay_out
 from spritewright.grid.network import TileCache
 from spritewright.grid.tiles import TILE, in_threads
 from spritewright.models.runtime import load_model
 from spritewright.options import PixelizeOptions
-from spritewright.pixelizer.cells import Cells, draw_frame
+from spritewright.options.pixelize import DEFAULT_CELL
+from spritewright.pixelizer.cells import Cells, copy_frame, draw_frame, is_on_grid
+from spritewright.pixelizer.grid_fitting import GridFitter, can_be_fitted
 from spritewright.pixelizer.outline import has_silhouette
 from spritewright.progress import Progress, part, quiet
 
@@ -45,10 +48,12 @@ class Drawn:
     frames: tuple[Cells, ...]
     is_opaque: bool = False
     """If so, its cells leave no room for an outline. In an animation, the first frame decides."""
+    origin: tuple[int, int] = (0, 0)
+    """A corner of its cells: the options', or that of the cropped pixel art that it holds."""
 
     @property
-    def cell_count(self) -> int:
-        return sum(cells.peak_alpha.size for cells in self.frames)
+    def bytes(self) -> int:
+        return sum(cells.bytes for cells in self.frames)
 
 
 @dataclass(eq=False)
@@ -56,6 +61,7 @@ class AnimationState:
     """What the frames of one animation share while they are drawn."""
 
     tiles: TileCache = field(default_factory=dict)
+    grids: GridFitter = field(default_factory=GridFitter)
     remover: "BackgroundRemover | None" = None
     is_opaque: bool | None = None
 
@@ -78,6 +84,9 @@ def draw_picture(
     if isinstance(source, np.ndarray | Unread) or options.size is None:
         image = pixels_of(source)
         size = image.shape[1], image.shape[0]
+        if state is None and not any(options.origin) and options.size is None:
+            origin = cropped_origin(image, options.cell or DEFAULT_CELL)
+            options = options.updated({"origin": origin}) if origin else options
         layout = lay_out(*size, options)
         parts = [image[row.pixels, column.pixels] for column, row in layout.frames]
         parts, grids = _cleared(image, parts, options, shared), layout.grids
@@ -87,13 +96,15 @@ def draw_picture(
         size, (parts, grids) = source.size, _svg_frames(source, options, shared)
         if _is_opaque(parts, shared) and options.outline == "outer":
             parts, grids = _svg_frames(source, options.without_outline(), shared)
-    return Drawn(size, _draw_frames(parts, grids, options, progress, state), bool(shared.is_opaque))
+    frames = _draw_frames(parts, grids, options, progress, state)
+    return Drawn(size, frames, bool(shared.is_opaque), options.origin)
 
 
 def drawing_key(width: int, height: int, options: PixelizeOptions) -> Hashable:
     """All that `draw_picture` takes from the options, for a picture of that size."""
     grids = [lay_out(width, height, each).grids for each in (options, options.without_outline())]
-    return *grids, options.background, options.model, options.device
+    cells = *grids, options.size is not None, options.simplifying
+    return *cells, options.background, options.model, options.device
 
 
 def pixels_of(source: Source) -> Rgba:
@@ -143,12 +154,25 @@ def _draw_frames(
     progress: Progress,
     state: AnimationState | None,
 ) -> tuple[Cells, ...]:
-    model, tiles = None, None if state is None else state.tiles
-    if options.cell != 1:
-        model = load_model("pixelize", options.model_folder, options.device)
+    if options.cell == 1:
+        return tuple(map(copy_frame, parts, grids))
+    model = load_model("pixelize", options.model_folder, options.device)
+    is_art, grids = list(map(is_on_grid, parts, grids)), list(grids)
+    tiles, fitter = (None, GridFitter()) if state is None else (state.tiles, state.grids)
+    for place, (image, grid) in enumerate(zip(parts, grids, strict=True)):
+        progress(0)
+        if options.size and can_be_fitted(grid) and not is_art[place]:
+            remember = state is not None or (place == 0 and len(parts) > 1)
+            grids[place] = fitter.fit(image, grid, place, remember)
 
-    def draw(index: int, progress: Progress = quiet) -> Cells:
-        return draw_frame(parts[index], grids[index], model, progress, tiles)
+    def draw(place: int, progress: Progress = quiet) -> Cells:
+        if is_art[place]:
+            cells = copy_frame(parts[place], grids[place])
+        else:
+            amount = options.simplifying
+            cells = draw_frame(parts[place], grids[place], model, amount, progress, tiles)
+        progress(1)
+        return cells
 
     frames = range(len(parts))
     if len(frames) > 1 and _FEW_CELLS <= grids[0].x.cells * grids[0].y.cells <= TILE**2:

@@ -6,14 +6,18 @@ import numpy as np
 
 from spritewright.arrays import Rgba
 from spritewright.grid.layout import Layout
+from spritewright.models.runtime import load_model
 from spritewright.options import PixelizeOptions
+from spritewright.palette.bands import without_strays
 from spritewright.palette.dither import dither
 from spritewright.palette.gradients import find_gradients
 from spritewright.palette.mapping import Palette
 from spritewright.pixelizer.alpha import settle_alpha
 from spritewright.pixelizer.cells import Cells
 from spritewright.pixelizer.outline import draw_outline, line_color
+from spritewright.pixelizer.simplify import simplify
 from spritewright.pixelizer.stillness import Stillness
+from spritewright.pixelizer.symmetry import copy_twins
 
 
 def finish_cells(
@@ -47,8 +51,14 @@ def finish_cells(
 def _painted(cells: Cells, options: PixelizeOptions, palette: Palette | None) -> Rgba:
     pixels = settle_alpha(cells, options.alpha)
     if palette is None:
-        return pixels
-    painted = palette.paint(palette.with_even_lines(pixels, cells.drawn, cells.means))
+        return copy_twins(pixels, cells.twins)
+    if cells.crowd is not None:
+        chooser = load_model("simplify", None, options.device)
+        pixels = simplify(pixels, cells.crowd, palette, cells.wraps, options.simplify, chooser)
+    painted = palette.paint(pixels)
+    if palette.in_bands and not cells.copied:
+        painted = without_strays(painted, pixels, cells.wraps)
+    painted, pixels = copy_twins(painted, cells.twins), copy_twins(pixels, cells.twins)
     if options.dither == "none" or not options.dither_strength:
         return painted
     gradients = find_gradients(pixels, cells.even, cells.wraps)

@@ -1,6 +1,8 @@
 """Decides which kind of palette the options call for, and makes it."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
+from dataclasses import replace
+from functools import partial
 
 import numpy as np
 
@@ -9,9 +11,9 @@ from spritewright.color.codes import Tally, to_codes
 from spritewright.grid.neighbours import Wraps
 from spritewright.options import PixelizeOptions
 from spritewright.options.kinds import MAX_COLORS
+from spritewright.palette.auto import banded_colors, color_count
 from spritewright.palette.census import Census, take_census
 from spritewright.palette.fit import by_lightness, fit_colors
-from spritewright.palette.hairlines import line_ink
 from spritewright.palette.mapping import Palette
 from spritewright.palette.match import match_palette
 from spritewright.pixelizer.alpha import settle_alpha
@@ -29,45 +31,47 @@ def choose_palette(
     """One palette for all `frames`: `given` if there is one, and None to keep every colour."""
     if options.colors == "all":
         return None
-    census, shades, has_clear = Census(), Tally(), False
+    census, shades, largest, count = Census(), Tally(), 0, 0
     kept: list[tuple[Rgba, Wraps]] = []
     room = _KEPT_CELLS
     for cells in frames:
         pixels = settle_alpha(cells, options.alpha)
         census += Census(even=cells.even, copied=cells.copied)
         census += take_census(pixels, cells.drawn, cells.means, cells.wraps)
-        has_clear = has_clear or not pixels[..., 3].all()
+        largest, count = max(largest, cells.peak_alpha.size), count + 1
         if given is not None:
             if room > 0:
                 kept.append((pixels, cells.wraps))
                 room -= pixels[..., 0].size
         elif options.outline != "none" and options.outline_color is None:
             shades += Tally.of(to_codes(rim_shades(pixels, cells.wraps)))
+    banded = partial(banded_colors, census, is_shared=count > 1)
     if given is not None:
-        return match_palette(given, census, kept)
+        own = banded(color_count(largest)) if options.simplify and not census.copied else None
+        return replace(match_palette(given, census, kept), few_inks=own)
     if isinstance(options.colors, int):
-        return Palette(_fitted(census, shades, options.colors, options))
-    # An indexed file needs one of its 256 entries for transparency.
-    clear = has_clear or options.size is not None or options.outline == "outer"
-    colors = _fitted(
-        census, shades, MAX_COLORS - (clear and not census.is_pixel_art(MAX_COLORS)), options
-    )
-    return Palette(colors, line_ink=line_ink(census.hairlines, colors))
+        exactly = partial(fit_colors, census, may_drop_flats=True)
+        return Palette(_with_outline(exactly, options.colors, shades, options))
+    if census.is_pixel_art(MAX_COLORS):
+        every = partial(fit_colors, census, may_drop_flats=False)
+        return Palette(_with_outline(every, MAX_COLORS, shades, options))
+    return Palette(_with_outline(banded, color_count(largest), shades, options), in_bands=True)
 
 
-def _fitted(census: Census, shades: Tally, limit: int, options: PixelizeOptions) -> Colors:
-    """The outline's colours count toward `limit`."""
-    may_drop_flats = isinstance(options.colors, int)
+def _with_outline(
+    fit: Callable[[int], Colors], limit: int, shades: Tally, options: PixelizeOptions
+) -> Colors:
+    """The outline's colours count toward the `limit` that `fit` is given."""
     line = line_color(options) if options.outline != "none" else None
     if line is not None:
-        own = fit_colors(census, limit, may_drop_flats)
+        own = fit(limit)
         if len(own) == limit and to_codes(line)[0] not in to_codes(own):
-            own = fit_colors(census, limit - 1, may_drop_flats) if limit > 1 else line
+            own = fit(limit - 1) if limit > 1 else line
         return by_lightness(np.r_[own, line])
     reserved = min(max(1, limit // 8), _MOST_SHADES, len(shades), limit - 1)
-    colors = fit_colors(census, limit - reserved, may_drop_flats)
+    colors = fit(limit - reserved)
     if reserved:
-        room = min(limit - len(colors), _MOST_SHADES)
+        room = min(max(limit - len(colors), reserved), _MOST_SHADES)
         dark = fit_colors(Census(details=shades, copied=False), room, may_drop_flats=True)
         colors = by_lightness(np.r_[colors, dark])
     # A picture that is all clear still needs a palette to be saved with.

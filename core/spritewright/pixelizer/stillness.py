@@ -10,9 +10,11 @@ from PIL import Image
 from spritewright.arrays import Floats, Mask, Rgba
 from spritewright.color.codes import RGB, packed, unpacked
 from spritewright.errors import SpritewrightError
+from spritewright.grid.axes import Grid
 from spritewright.grid.neighbours import difference, padded, windows
 from spritewright.pixelizer.cells import Cells
 from spritewright.pixelizer.grain import Grain
+from spritewright.pixelizer.likeness import alike, premultiplied
 
 _NOISE = 2.5
 """The noise that is always ignored, as a standard deviation in levels for each source pixel."""
@@ -39,6 +41,7 @@ class Stillness:
         self._size: tuple[int, int] | None = None
         self._frames = 0
         self._pasts: dict[int, _Past] = {}
+        self._firsts: dict[int, _Past] = {}
         self._grains: dict[int, Grain] = {}
 
     def begin_frame(self, size: tuple[int, int]) -> None:
@@ -53,8 +56,9 @@ class Stillness:
 
     def steady(self, cells: Cells, painted: Rgba, place: int = 0) -> Rgba:
         """`painted`, with still cells as they last were at this `place` of a sheet."""
-        source = _premultiplied(cells.means)
+        source = premultiplied(cells.means)
         now = _Past(source, cells.drawn, painted)
+        first = self._firsts.setdefault(place, now) if cells.grid.x.nudges else now
         if past := self._pasts.get(place):
             stirred = packed(source) != packed(self._grains[place].last)
             loudest = _LOUDEST_NOISE * _quieting(cells.step)
@@ -64,15 +68,18 @@ class Stillness:
             now = _Past(*(unpacked(np.where(moved, new, old)) for new, old in kept))
         else:
             self._grains[place] = Grain(source, cells.wraps)
+        if first.source is not source and cells.grid.follows_motion:
+            now = _as_at_first(now, source, first, cells.grid)
         self._pasts[place] = now
         return now.painted
 
 
-def _premultiplied(means: Rgba) -> Rgba:
-    """So that the colour of what is barely there counts for little."""
-    if means[..., 3].min() == 255:
-        return means
-    return np.asarray(Image.fromarray(means).convert("RGBa"))
+def _as_at_first(now: _Past, source: Rgba, first: _Past, grid: Grid) -> _Past:
+    """A part that a fitted grid has followed is painted as it was in the first frame."""
+    shift = grid.y.moved or 0, grid.x.moved or 0
+    there = _Past(*(np.roll(each, shift, (0, 1)) for each in first))
+    same = alike(source, there.source)[..., None]
+    return _Past(*(np.where(same, old, new) for new, old in zip(now, there, strict=True)))
 
 
 def _moved(cells: Cells, source: Rgba, past: _Past, grain: Floats) -> Mask:

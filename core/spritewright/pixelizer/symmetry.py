@@ -1,9 +1,17 @@
-"""A mirror-symmetric picture stays symmetric, though the network breaks ties to one side."""
+"""What is symmetric in the source stays symmetric, though the networks break ties to one side."""
+
+from typing import TypeAlias
 
 import numpy as np
+from numpy.typing import NDArray
 
 from spritewright.arrays import Rgba
+from spritewright.color.codes import packed, unpacked
 from spritewright.grid.axes import Axis, Grid
+from spritewright.pixelizer.likeness import alike, premultiplied
+
+Twins: TypeAlias = NDArray[np.int32]
+"""(rows, columns): for each cell, the place in reading order of the cell that it copies."""
 
 _BAND = 8  # rows compared at once; most pictures are ruled out by the first band
 _FAINT = 2  # levels by which rounding may set the two halves apart
@@ -11,18 +19,37 @@ _STRONG = 96  # more than a renderer's anti-aliasing ever does
 _MOST_UNEVEN = 0.002  # share of pixels between the two
 
 
-def keep_symmetry(cells: Rgba, image: Rgba, grid: Grid) -> Rgba:
-    """`cells`, mirrored in place along each axis about whose centre `image` is symmetric."""
-    _mirror(cells, image, grid.x)
-    _mirror(cells.swapaxes(0, 1), image.swapaxes(0, 1), grid.y)
-    return cells
+def find_twins(image: Rgba, grid: Grid, means: Rgba, drawn: Rgba) -> Twins | None:
+    """None if no cell has a twin. `means` are the source's over each cell of `grid`."""
+    across = _mirrored(image, grid.x, means, drawn)
+    down = _mirrored(image.swapaxes(0, 1), grid.y, means.swapaxes(0, 1), drawn.swapaxes(0, 1))
+    if across is None and down is None:
+        return None
+    twins = np.arange(means[..., 0].size, dtype=np.int32).reshape(means.shape[:2])
+    if across is not None:
+        twins = np.take_along_axis(twins, across, 1)
+    return twins if down is None else np.take_along_axis(twins, down.T, 0)
 
 
-def _mirror(cells: Rgba, image: Rgba, axis: Axis) -> None:
+def copy_twins(cells: Rgba, twins: Twins | None) -> Rgba:
+    return cells if twins is None else unpacked(packed(cells).take(twins))
+
+
+def _mirrored(image: Rgba, axis: Axis, means: Rgba, drawn: Rgba) -> NDArray[np.intp] | None:
+    """The column that each cell copies. Only a fitted grid looks for a partial symmetry."""
+    columns = np.arange(axis.cells)
+    if axis.mirror is not None:
+        opposite = int(2 * axis.mirror) - 1 - columns
+        copies = (opposite >= 0) & (opposite < columns)
+        opposite = opposite.clip(0, axis.cells - 1)
+        seen, solid = premultiplied(means), drawn[..., 3] >= 128
+        # A highlight on one side is no reason for two outlines.
+        reshaped = alike(seen[..., 3:], seen[:, opposite, 3:]) & (solid != solid[:, opposite])
+        return np.where(copies & (alike(seen, seen[:, opposite]) | reshaped), opposite, columns)
     centred = abs(2 * axis.start + axis.cells * axis.step - image.shape[1]) < 0.01
-    if centred and not axis.wrap and _is_symmetric(image):
-        half = axis.cells // 2
-        cells[:, axis.cells - half :] = cells[:, :half][:, ::-1]
+    if centred and not axis.wrap and not axis.nudges and _is_symmetric(image):
+        return np.minimum(columns, columns[::-1])[None]
+    return None
 
 
 def _is_symmetric(image: Rgba) -> bool:

@@ -19,7 +19,7 @@ from spritewright.pixelizer.drawing import (
 from spritewright.pixelizer.references import file_digest
 from spritewright.progress import Progress
 
-_MOST_CELLS = 2**25  # some 300 MB
+_MOST_BYTES = 300 * 2**20
 
 
 class _Drawings:
@@ -31,7 +31,7 @@ class _Drawings:
     def clear(self) -> None:
         self._kept: dict[tuple[Hashable, Hashable], Drawn] = {}
         self._sizes: dict[Hashable, tuple[int, int]] = {}  # so that a file need not be decoded
-        self._cells = 0
+        self._bytes = 0
 
     def find(self, digest: Hashable, options: PixelizeOptions) -> Drawn | None:
         size = self._sizes.get(digest)
@@ -40,10 +40,10 @@ class _Drawings:
     def keep(self, digest: Hashable, options: PixelizeOptions, drawn: Drawn) -> None:
         key = digest, drawing_key(*drawn.size, options)
         if self._kept.pop(key, None) is None:
-            self._cells += drawn.cell_count
+            self._bytes += drawn.bytes
         self._kept[key], self._sizes[digest] = drawn, drawn.size
-        while len(self._kept) > 1 and self._cells > _MOST_CELLS:
-            self._cells -= self._kept.pop(next(iter(self._kept))).cell_count
+        while len(self._kept) > 1 and self._bytes > _MOST_BYTES:
+            self._bytes -= self._kept.pop(next(iter(self._kept))).bytes
 
 
 DRAWINGS = _Drawings()
@@ -74,14 +74,15 @@ class CachedDraw:
         state: AnimationState | None,
     ) -> Drawn:
         digest = _digest(source)
-        # A frame's backdrop depends on the first frame, which no key holds.
-        drawn = None if state and options.background != "keep" else DRAWINGS.find(digest, options)
+        # A frame's backdrop and its fitted grid depend on the first frame, which no key holds.
+        follows = state and (options.background != "keep" or options.size)
+        drawn = None if follows else DRAWINGS.find(digest, options)
         if drawn and (state is None or state.adopts(drawn)):
             progress(1)
         else:
             drawn = draw_picture(source, options, progress, state)
             self.misses += 1
-        if self.remember:
+        if self.remember and not follows:
             DRAWINGS.keep(digest, options, drawn)
         return drawn
 

@@ -85,6 +85,7 @@ class RecipeReader:
             parts["snap"] = self._model(SHIPPED / "cell-size")
         elif options.cell != 1:
             parts["model"] = self._model(options.model_folder or SHIPPED / "pixelize")
+            parts["chooser"] = self._model(SHIPPED / "simplify")
         timing = settings.game.fps if options.sequence else None, settings.game.loop
         digests = [digest_of([_REVISION, parts | {"palette": one}, timing]) for one in palettes]
         coloring, reference = self._coloring(settings), settings.sketches.reference

@@ -6,10 +6,9 @@ from PIL import Image
 
 import spritewright
 from spritewright.color.builtin import builtin_palette
-from spritewright.color.codes import Tally, packed
 from spritewright.color.oklab import distance
-from spritewright.palette.fit import AREA_TOLERANCE, DETAIL_TOLERANCE
-from spritewright.palette.hairlines import HAIRLINE_TOLERANCE, line_ink, unite_hairlines
+from spritewright.palette.hairlines import HAIRLINE_TOLERANCE
+from spritewright.palette.points import AREA_TOLERANCE, DETAIL_TOLERANCE
 from spritewright.palette.space import to_points
 
 levels = st.integers(0, 255) | st.integers(0, 3)
@@ -39,8 +38,9 @@ def test_auto_lands_edges_and_lines_on_the_sources_colours(convert, examples, co
     assert own <= colors_of(result)
 
 
-def test_auto_keeps_within_its_tolerances(convert, examples):
-    moved = gap(convert(examples.lighthouse), convert(examples.lighthouse, colors="all"))
+def test_a_long_palette_keeps_within_its_tolerances(convert, examples):
+    fitted = convert(examples.lighthouse, colors=255, simplify=0)
+    moved = gap(fitted, convert(examples.lighthouse, colors="all"))
     assert np.quantile(moved, 0.8) <= AREA_TOLERANCE
     assert np.quantile(moved, 0.98) <= DETAIL_TOLERANCE
     assert moved.max() <= HAIRLINE_TOLERANCE
@@ -111,15 +111,6 @@ def test_a_line_between_two_palette_colours_stays_one(convert, colors_of):
     image[35:] = np.random.default_rng(1).integers(245, 256, (5, 200, 3))  # So it is no pixel art.
     result = convert(image, cell=1, palette=["646464", "909090", "ffffff"])
     assert len(colors_of(result[10:31])) == 2
-
-
-def test_a_mottled_hairline_comes_out_in_one_ink():
-    inks = np.array([(20, 20, 20), (70, 35, 35), (30, 40, 150), (240, 240, 240)], np.uint8)
-    line = [(60, 40, 60), (75, 55, 30), (35, 35, 30), (30, 40, 150), (20, 20, 20)]
-    pixels = np.array([[(*color, 255) for color in line]], np.uint8)
-    ink = line_ink(Tally.of(packed(pixels).ravel()), inks)
-    united = unite_hairlines(pixels, np.ones((1, 5), bool), inks, ink)
-    assert np.array_equal(united[0, :, :3], inks[[1, 1, 1, 2, 0]])
 
 
 def test_noise_does_not_spawn_colours(convert, colors_of):

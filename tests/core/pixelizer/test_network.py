@@ -8,9 +8,9 @@ from PIL import Image, ImageDraw
 from scipy import ndimage
 
 from spritewright.grid.axes import Axis, Grid
+from spritewright.grid.network import run_on_grid
 from spritewright.grid.samples import SAMPLES
 from spritewright.models.runtime import load_model
-from spritewright.pixelizer.network import draw_cells
 
 INK, PAPER = (30, 20, 50, 255), (240, 220, 170, 255)
 
@@ -41,9 +41,9 @@ def test_plain_tiles_and_unchanged_ones_skip_the_network(model, examples, monkey
     for expected_runs in (2, 1):
         runs.clear()
         picture[90:100, 60:70] += 90  # in place, as a caller that reuses its buffer would
-        tiled = draw_cells(picture, grid, model, 48, recent=recent)
+        tiled = run_on_grid(picture, grid, model, tile=48, recent=recent)
         assert len(runs) == expected_runs
-        assert (tiled == draw_cells(picture, grid, model, 1000)).all()
+        assert (tiled == run_on_grid(picture, grid, model, tile=1000)).all()
 
 
 @pytest.mark.parametrize("color", [(0, 0, 0), (1, 2, 3), (9, 0, 14), (255, 255, 255), (200, 80, 7)])
@@ -56,7 +56,7 @@ def test_a_flat_area_beside_a_drawing_comes_out_exactly(convert, examples, color
 @pytest.mark.parametrize("cell", [3, 4, 6.5])
 def test_tiles_do_not_show(model, examples, cell):
     grid = Grid(Axis(int(384 / cell), cell), Axis(int(256 / cell), cell))
-    whole, tiled = (draw_cells(examples.lighthouse, grid, model, tile) for tile in (1000, 20))
+    whole, tiled = (run_on_grid(examples.lighthouse, grid, model, tile=tile) for tile in (1000, 20))
     assert (whole == tiled).all(axis=-1).mean() >= 0.999
 
 
@@ -97,3 +97,12 @@ def test_a_line_takes_its_ink_and_not_the_pale_colour_of_its_level_stretch(conve
     cells = convert(ring)
     line = cells[cells[..., 0] < 130]
     assert (line == INK).all(axis=-1).mean() > 0.9
+
+
+@pytest.mark.parametrize("cell", [4, 8])
+def test_cropped_pixel_art_comes_back_exactly(convert, cell):
+    art = np.random.default_rng(0).integers(0, 4, (14, 17, 4), np.uint8) * 80
+    art[..., 3] = 255
+    cropped = art.repeat(cell, 0).repeat(cell, 1)[3:-1, 1:-2]
+    assert np.array_equal(convert(cropped, cell=cell), art)
+    assert np.array_equal(convert(cropped, cell=cell, scale="source"), cropped)

@@ -83,7 +83,7 @@ def test_only_frames_with_something_new_are_drawn_for_the_palette():
 
 
 def test_a_drawing_that_there_is_no_room_to_hold_still_counts(monkeypatch):
-    monkeypatch.setattr(animator, "_HELD_CELLS", 0)
+    monkeypatch.setattr(animator, "_HELD_BYTES", 0)
     assert tuple(ball_in_flash(flashing)) == RED
 
 

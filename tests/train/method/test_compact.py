@@ -10,9 +10,9 @@ from PIL import Image
 
 import spritewright
 from spritewright.grid.axes import Axis, Grid
+from spritewright.grid.network import run_on_grid
 from spritewright.grid.samples import sample_cells
 from spritewright.models.runtime import load_model
-from spritewright.pixelizer.network import draw_cells
 from spritewright_train.networks.colors import to_pictures
 from spritewright_train.runs import Run
 
@@ -83,7 +83,7 @@ def test_the_pixelizer_is_i2pnet_then_aliasnet_in_seamless_tiles(
         load_model("pixelize", tmp_path, "cpu"),
     )
     for model, slack, share in ((in_float(tmp_path), 1, 0.998), (in_8_bits, 8, 0.99)):
-        tiled = draw_cells(picture, grid, model, tile=11)
+        tiled = run_on_grid(picture, grid, model, tile=11)
         assert np.isclose(tiled, expected, atol=slack).mean() > share
     assert spritewright.pixelize(picture, model=tmp_path).size == (50, 50)
 

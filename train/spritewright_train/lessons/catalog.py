@@ -12,6 +12,7 @@ from spritewright_train.lessons.joint_compact import CompactJoint
 from spritewright_train.lessons.joint_paper import PaperJoint
 from spritewright_train.lessons.lesson import Lesson
 from spritewright_train.lessons.paired import PairedLesson
+from spritewright_train.lessons.simplify import SimplifyLesson
 from spritewright_train.lessons.sketch import SketchLesson
 
 LESSONS: dict[str, list[type[Lesson[Any]]]] = {
@@ -20,6 +21,7 @@ LESSONS: dict[str, list[type[Lesson[Any]]]] = {
     "depixelize": [DepixelizeLesson],
     "paired": [PairedLesson],
     "joint": [CompactJoint, PaperJoint],
+    "simplify": [SimplifyLesson],
     "sketch": [SketchLesson],
     "colorize": [ColorizeLesson],
 }

@@ -51,10 +51,11 @@ class Product:
     """A network as the core will run it.
 
     `network` takes `example`, whose `free_axes` may vary, and then one code if `manifest` has any.
+    A network with several inputs has an example of each, by name.
     """
 
     network: nn.Module
-    example: Tensor
+    example: Tensor | dict[str, Tensor]
     free_axes: tuple[int, ...]
     manifest: Manifest
 

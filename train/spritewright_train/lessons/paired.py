@@ -11,8 +11,9 @@ from spritewright.arrays import Rgba
 from spritewright_train.data.pairs.batches import CELL_SIZES, PairBatches
 from spritewright_train.lessons.lesson import Batch, Lesson, Product, Settings, Step
 from spritewright_train.losses.paired import paired_loss, wrong_cells
+from spritewright_train.losses.pictures import fray_loss
 from spritewright_train.muon import muon_and_adam
-from spritewright_train.networks.colors import to_rgba
+from spritewright_train.networks.colors import to_planes, to_rgba
 from spritewright_train.networks.compact_i2p import CompactI2PNet
 from spritewright_train.networks.sampling import averages
 from spritewright_train.products import compact_pixelizer
@@ -26,6 +27,7 @@ class PairedSettings(Settings):
     pairs: int = 16_000
     real_share: float = 0.12
     line_weight: float = 3.0
+    fray: float = 2.0
 
 
 class PairedLesson(Lesson[PairedSettings]):
@@ -50,7 +52,8 @@ class PairedLesson(Lesson[PairedSettings]):
         drawn = self.i2p(batch["samples"], self.codes[batch["size"]][0])
         targets, lines = batch["targets"], batch["lines"]
         loss = paired_loss(drawn, targets, lines, self.settings.line_weight)
-        return Step({"paired": loss}, {"wrong cells": wrong_cells(drawn, targets)})
+        fray = self.settings.fray * fray_loss(drawn, to_planes(averages(batch["samples"])))
+        return Step({"paired": loss, "fray": fray}, {"wrong cells": wrong_cells(drawn, targets)})
 
     def sheet(self, batch: Batch) -> Rgba:
         drawn = to_rgba(self.i2p.draw(batch["samples"], self.codes[batch["size"]][0]))

@@ -34,17 +34,17 @@ def tone_loss(drawn: Candidates, smooth: Tensor) -> Tensor:
     return (errors - _ONE_LINE).relu().mean() + _PLAIN_SHARE * errors.mean()
 
 
-def ink_loss(drawn: Candidates, smooth: Tensor) -> Tensor:
+def ink_loss(drawn: Candidates, smooth: Tensor, deep: float = _DEEP) -> Tensor:
     """Where a thin dark line passes between two cells' centres, one of the two should be dark.
 
     That is what makes a line 8-connected; a dotted line fails it.
     """
     light = _over_white(smooth)[:, None]
     planes = light, closed(light) - light, _over_white(drawn.colors.detach()), drawn.logits
-    return _gaps(*planes) + _gaps(*(plane.mT for plane in planes))
+    return _gaps(deep, *planes) + _gaps(deep, *(plane.mT for plane in planes))
 
 
-def _gaps(light: Tensor, depth: Tensor, lights: Tensor, logits: Tensor) -> Tensor:
+def _gaps(deep: float, light: Tensor, depth: Tensor, lights: Tensor, logits: Tensor) -> Tensor:
     """`ink_loss` for each cell and the one below it."""
 
     def between_centres(pixels: Tensor) -> Tensor:
@@ -57,7 +57,7 @@ def _gaps(light: Tensor, depth: Tensor, lights: Tensor, logits: Tensor) -> Tenso
         (odds[..., rows, :] * (lights[..., rows, :] > dark_enough)).sum(1, keepdim=True)
         for rows in (slice(-1), slice(1, None))
     )
-    return -torch.mean(torch.log(1.02 - above * below) * (deepest > _DEEP))
+    return -torch.mean(torch.log(1.02 - above * below) * (deepest > deep))
 
 
 def speckle_loss(drawn: Candidates) -> Tensor:

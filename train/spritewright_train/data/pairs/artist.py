@@ -16,6 +16,7 @@ from spritewright_train.data.pairs.shapes import (
 )
 
 LUMA = np.array([0.3, 0.59, 0.11, 0])
+_PALE = 0.5
 THICKEST_LINE = 1.3  # a wider line is drawn as a filled shape
 
 
@@ -87,6 +88,8 @@ class Artist:
             widths = np.full(len(points), self.trace_width)
             return Stroke(points, widths, self.dark, cornered, self.trace_width * self.cell)
         width = self.width if self.chance(0.6) else self.any_width()
+        if color @ LUMA > _PALE:  # any thinner, it could not be told from a fringe or a halo
+            width = max(width, min(1.9 / self.cell, 0.5), 0.2)
         along = np.linspace(0, 1, len(points))
         widths = np.full(len(points), width)
         if not cornered and self.chance(0.06):

@@ -20,6 +20,7 @@ _FINE = 12  # coverage is counted on this many points along a cell's side
 _NUDGES = np.array([1 + 1j, 1 - 1j, -1 + 1j, -1 - 1j]) / _FINE
 DRAWINGS = len(_NUDGES)
 _FAINTEST = 0.014  # width times contrast; a fainter line would only add speckle
+_MOST_CORNERS = 30  # a shape with more points is a curve
 
 
 def draw_pixels(shapes: list[Shape], cells: int) -> tuple[Floats, Mask]:
@@ -140,9 +141,24 @@ def _majority(points: Points, cells: int) -> Mask:
     edged = np.pad(covered, ((0, 0), (1, 1), (1, 1)), "edge").astype(int)
     around = edged[:, 2:, 1:-1] + edged[:, :-2, 1:-1] + edged[:, 1:-1, 2:] + edged[:, 1:-1, :-2]
     # A barely covered cell that sticks out alone is a bump, and its opposite a dent.
-    return np.asarray(
-        np.where(covered, (around > 1) | (shares > 175), (around > 2) & (shares > 100))
-    )
+    covered = np.where(covered, (around > 1) | (shares > 175), (around > 2) & (shares > 100))
+    return _without_nubs(covered) if len(points) > _MOST_CORNERS else covered
+
+
+def _without_nubs(covered: Mask) -> Mask:
+    """A curve's tip is a run as long as its next step suggests, not a cell or two on a flat."""
+    nubs = np.zeros_like(covered)
+    for turns in range(4):
+        cells = np.pad(np.rot90(covered, turns, (1, 2)), ((0, 0), (0, 1), (4, 4)), "edge")
+        found, side = np.rot90(nubs, turns, (1, 2)), covered.shape[1]
+        for length, shoulder in ((1, 1), (2, 3)):
+            run = np.ones((len(cells), side, side), bool)
+            for x in range(-shoulder, length + shoulder):
+                near = cells[..., 4 + x : 4 + x + side]
+                run &= near[:, 1:] & (near[:, :-1] == (0 <= x < length))
+            for x in range(length):
+                found[..., x:] |= run[..., : side - x]
+    return covered & ~nubs
 
 
 def _paint(fill: Fill, y: NDArray[np.intp], x: NDArray[np.intp]) -> NDArray[np.float64]:

@@ -12,6 +12,7 @@ from spritewright.grid.axes import Axis, Grid
 from spritewright.grid.samples import SAMPLES, sample_cells
 from spritewright_train.data.art import ArtFolders
 from spritewright_train.data.basic import busy_crop, on_backdrop, read_cells
+from spritewright_train.data.flaws import add_flaws
 from spritewright_train.data.pairs.draw_pixels import DRAWINGS, draw_pixels
 from spritewright_train.data.pairs.draw_smooth import draw_smooth
 from spritewright_train.data.pairs.scenes import random_scene
@@ -28,7 +29,7 @@ PAIR = np.dtype(
     ]
 )
 _CHUNK = 200
-_COMMON_CELLS = [2, 3, 3, 4, 4, 4, 4, 5, 6, 6, 7, 8, 8, 8, 8, 8, 12, 16, 16]
+_COMMON_CELLS = [2, 3, 3, 4, 4, 4, 4, 5, 6, 6, 7, 8, 8, 8, 8, 8, 12, 16, 16, 20]
 
 
 def make_pairs(art: ArtFolders, count: int, real_share: float, seed: int) -> Iterator[np.ndarray]:
@@ -57,5 +58,6 @@ def make_pair(art: ArtFolders, real_share: float, seed: int, index: int) -> np.n
         source = draw_smooth(scene, CELLS, pixels)
         drawings, lines = draw_pixels(scene, CELLS)
         targets = np.round(drawings * 255)
-    samples = sample_cells(wear(source, axis.step, rng), Grid(axis, axis))
+    worn = wear(add_flaws(source, axis.step, rng), axis.step, rng)
+    samples = sample_cells(worn, Grid(axis, axis))
     return np.array((axis.step, samples, targets, lines), PAIR)

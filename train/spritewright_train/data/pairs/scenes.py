@@ -5,8 +5,10 @@ from collections.abc import Callable
 import numpy as np
 
 from spritewright_train.data.pairs.artist import THICKEST_LINE, Artist
+from spritewright_train.data.pairs.faces import face
 from spritewright_train.data.pairs.shapes import (
     Fill,
+    Points,
     Shape,
     Simplified,
     Stroke,
@@ -113,53 +115,57 @@ def _spike(artist: Artist) -> list[Shape]:
     return [*shapes, Stroke(points[tip], widths[tip], color)] if tip.sum() > 1 else shapes
 
 
-def _face(artist: Artist) -> list[Shape]:
-    centre, radius, skin = artist.place(), artist.size(3, 12), artist.shade(artist.color(), 0, 0.2)
-    head = artist.oval(centre, radius * 1.2, 0.1)
-    shapes: list[Shape] = [artist.fill(head, skin), artist.line(head, artist.ink(skin))]
-    right, eye = artist.heading(), _eye(artist, radius * artist.rng.uniform(0.14, 0.3))
-    for place in centre + right * radius * np.array([-0.42 - 0.15j, 0.42 - 0.15j]):
-        shapes += eye(place)
-    along = np.linspace(-1, 1, 12)
-    mouth = (
-        along * artist.rng.uniform(0.15, 0.45) + 0.45j - along**2 * artist.rng.normal(0, 0.1) * 1j
-    )
-    return [*shapes, artist.line(centre + right * radius * mouth, artist.shade(skin, 0.3, 1))]
+def _lettering(artist: Artist) -> list[Shape]:
+    """Bold marks with narrow gaps, as in a word, an "8" or a "!". Every gap stays open."""
+    rng, paper = artist.rng, artist.color()
+    ink, gap = artist.ink(paper), rng.uniform(0.3, 1.0)
+    across, down = rng.uniform(2, 3.4, 2)
+    columns, rows = int(rng.integers(1, 8)), int(rng.integers(2, 4))
+    corner, right = artist.place(), artist.heading() if artist.chance(0.3) else 1
+
+    def at(*spots: complex) -> Points:
+        return corner + right * np.array([z.real * across + 1j * z.imag * down for z in spots])
+
+    def box(margin: float) -> Points:
+        low, x, y = -margin, columns + margin, rows + margin
+        return at(low + low * 1j, x + low * 1j, x + y * 1j, low + y * 1j, low + low * 1j)
+
+    def slit(first: complex, last: complex) -> Stroke:
+        return Stroke(at(first, last), np.full(2, gap), paper, cornered=True)
+
+    shapes: list[Shape] = [flat(box(0.9), paper), flat(box(-0.1), ink)]
+    for x in range(1, columns):
+        top, bottom = (0, rows) if x % 2 == 0 else np.sort(rng.integers(0, rows + 1, 2))
+        shapes.append(slit(x + 1j * top, x + 1j * (bottom + 0.01)))
+    for x, y in np.argwhere(rng.random((columns, rows - 1)) < 0.45).tolist():
+        shapes.append(slit(x + 1j * (y + 1), x + 1 + 1j * (y + 1)))
+    return shapes
 
 
-def _eye(artist: Artist, radius: float) -> Callable[[complex], list[Shape]]:
-    """However small the eye, its pupil is drawn, and is not given up for a glint or a lid."""
-    white = np.append(artist.rng.uniform(0.85, 1, 3), 1) if artist.chance(0.8) else artist.color()
-    has_white, lidded, has_iris, glints = artist.rng.random(4) < (0.7, 0.5, 0.3, 0.5)
-    dark_radius, iris = max(0.22, radius * artist.rng.uniform(0.35, 0.75)), artist.color()
+def _strata(artist: Artist) -> list[Shape]:
+    """Level bands right across, often along the picture's border, as in a tile of ground."""
+    rng, cells = artist.rng, artist.cells
+    top = 0.0 if artist.chance(0.6) else rng.uniform(0, cells)
+    color = artist.color()
+    shapes: list[Shape] = []
+    for depth in (rng.uniform(0.3, 1.8), rng.uniform(1.5, 6)):
+        ends = np.array([-2, cells + 2]) + 1j * top
+        band = flat(np.r_[ends, ends[::-1] + 1j * depth], color)
+        line = Stroke(ends + 0.5j * depth, np.full(2, depth), color, cornered=True)
+        shapes.insert(0, Simplified([band], [line]) if depth < 1 else band)
+        top, color = top + depth, artist.shade(color, 0.08, 0.5)
+    return shapes
 
-    def eye(place: complex) -> list[Shape]:
-        ball, gaze = artist.dot(place, white, radius), place + radius * artist.heading() * 0.15
-        shapes: list[Shape] = []
-        if has_white:
-            shapes.append(Simplified([ball], [flat(ball.points, white)]))
-        if has_white and lidded:
-            points = ball.points[: len(ball.points) // artist.rng.integers(1, 3)]
-            lid = Stroke(
-                points, np.full(len(points), artist.size(0.12, 0.2 + radius / 5)), artist.dark
-            )
-            shapes.append(lid if radius > 1.5 else Simplified([lid], []))
-        if has_iris:
-            ring = artist.dot(gaze, artist.shade(iris, 0, 0.5), dark_radius * 1.25)
-            shapes.append(Simplified([ring], [flat(ring.points, ring.color)]))
-        shapes.append(artist.dot(gaze, artist.dark, dark_radius * (0.7 if has_iris else 1)))
-        if glints:
-            spot = gaze + dark_radius * 0.45 * artist.heading()
-            glint = artist.dot(spot, np.ones(4), dark_radius * artist.rng.uniform(0.15, 0.35))
-            shapes.append(glint if dark_radius > 1.3 else Simplified([glint], []))
-        return shapes
 
-    return eye
+def _disc(artist: Artist) -> list[Shape]:
+    """A true circle, whose steps show every fault."""
+    turn = np.linspace(0, 2 * np.pi, 90)
+    return artist.body(artist.place() + artist.size(1.8, 14) * np.exp(1j * turn))
 
 
 def _dots(artist: Artist) -> list[Shape]:
-    color = artist.ink(artist.color())
-    return [artist.dot(artist.place(), color) for _ in range(artist.rng.integers(1, 6))]
+    color, radius = artist.ink(artist.color()), artist.rng.choice([0, artist.size(0.8, 2.1)])
+    return [artist.dot(artist.place(), color, radius) for _ in range(artist.rng.integers(2, 8))]
 
 
 def _textured(artist: Artist) -> list[Shape]:
@@ -196,18 +202,21 @@ def _haze(artist: Artist) -> list[Shape]:
 
 
 _MOTIFS: dict[Callable[[Artist], list[Shape]], float] = {
-    _blob: 0.21,
-    _polygon: 0.1,
+    _blob: 0.17,
+    _polygon: 0.08,
     _panel: 0.05,
     _band: 0.04,
     _bead: 0.04,
     _hatching: 0.03,
-    _curve: 0.15,
+    _curve: 0.13,
     _strands: 0.03,
-    _spike: 0.07,
-    _face: 0.1,
-    _dots: 0.06,
-    _textured: 0.06,
+    _spike: 0.06,
+    face: 0.1,
+    _lettering: 0.04,
+    _strata: 0.025,
+    _disc: 0.045,
+    _dots: 0.05,
+    _textured: 0.05,
     _seam: 0.02,
     _haze: 0.04,
 }
@@ -217,7 +226,7 @@ def random_scene(rng: np.random.Generator, cells: int, cell: float) -> list[Shap
     """Shapes from back to front, `cells` cells square, to be drawn at `cell` pixels a cell."""
     artist = Artist(rng, cells, cell)
     shapes: list[Shape] = []
-    if artist.chance(0.7):
+    if artist.chance(0.58):
         corners = np.array([-1 - 1j, 2 - 1j, 2 + 2j, -1 + 2j]) * cells
         shapes.append(artist.fill(corners, artist.color()))
     motifs = list(_MOTIFS)
