@@ -31,13 +31,14 @@ def choose_palette(
     """One palette for all `frames`: `given` if there is one, and None to keep every colour."""
     if options.colors == "all":
         return None
-    census, shades, largest, count = Census(), Tally(), 0, 0
+    census, shades, has_clear, largest, count = Census(), Tally(), False, 0, 0
     kept: list[tuple[Rgba, Wraps]] = []
     room = _KEPT_CELLS
     for cells in frames:
         pixels = settle_alpha(cells, options.alpha)
         census += Census(even=cells.even, copied=cells.copied)
         census += take_census(pixels, cells.drawn, cells.means, cells.wraps)
+        has_clear = has_clear or not pixels[..., 3].all()
         largest, count = max(largest, cells.peak_alpha.size), count + 1
         if given is not None:
             if room > 0:
@@ -52,9 +53,12 @@ def choose_palette(
     if isinstance(options.colors, int):
         exactly = partial(fit_colors, census, may_drop_flats=True)
         return Palette(_with_outline(exactly, options.colors, shades, options))
-    if census.is_pixel_art(MAX_COLORS):
+    if census.copied:
+        # An indexed file needs one of its 256 entries for transparency.
+        clear = has_clear or options.size is not None or options.outline == "outer"
+        limit = MAX_COLORS - (clear and not census.is_pixel_art(MAX_COLORS))
         every = partial(fit_colors, census, may_drop_flats=False)
-        return Palette(_with_outline(every, MAX_COLORS, shades, options))
+        return Palette(_with_outline(every, limit, shades, options))
     return Palette(_with_outline(banded, color_count(largest), shades, options), in_bands=True)
 
 
