@@ -41,7 +41,7 @@ Blender and a project's rules keep such a value until it applies.
 |---|---|
 | `outline_color` | Without `outline` |
 | `dither_strength` | Without `dither` |
-| `dither` | With `colors` all |
+| `dither`, `keep_colors` | With `colors` all |
 | `model` | With `cell` 1 |
 | `origin` | With `size` or `sheet`, or when it moves only wrapped axes |
 | `sequence` | In Python's `pixelize` and `snap` |
@@ -50,12 +50,14 @@ Blender and a project's rules keep such a value until it applies.
 ## For hosts
 
 `spritewright.options.describe()` gives this page as JSON, with a `format_version`. Under
-`commands`, each command has its `rivals` (pairs of which only one may be set) and its `options`:
+`commands`, each command has its `rivals` (pairs of which only one may be set), its `partners`
+(pairs that work together, though either alone replaces the other where that is inherited) and its
+`options`:
 
 | Field | Meaning |
 |---|---|
 | `name`, `label`, `help` | The key, and the words for a control |
-| `kind` | `number`, `count`, `choice`, `switch`, `pair`, `color`, `path`, `picture` or `palette` |
+| `kind` | `number`, `count`, `choice`, `switch`, `pair`, `color`, `colors`, `path`, `picture` or `palette` |
 | `minimum`, `maximum`, `choices` | What the kind accepts. A `count` takes a number or a choice. |
 | `parts`, `first_alone` | The names of a `pair`'s numbers, and whether the first alone will do |
 | `folder` | Whether a `path` is a folder's |

@@ -24,6 +24,7 @@ def test_each_filter_is_in_the_menu_with_the_declared_options(gimp, name):
     assert procedure.get_menu_paths() == ["<Image>/Filters/Spritewright"]
     declared = {each.flag[2:] for each in COMMANDS[name].declared() if each.scope != "code"}
     standard = {"run-mode", "image", "drawables", "output"}
+    standard |= {"limit-palette"} if "palette" in declared else set()
     standard |= {"reference-image"} if "reference" in declared else set()
     assert {argument.name for argument in procedure.get_arguments()} == declared | standard
 
@@ -40,6 +41,15 @@ def test_replacing_gives_the_commands_pixels(gimp, command, knight, options):
     image, layer = gimp.open(knight)
     gimp.filter("pixelize", layer, **options)
     assert len(image.get_layers()) == 1
+    assert_same(
+        gimp.pixels(layer), command("pixelize", knight, "--scale", "source", *flags(options))
+    )
+
+
+def test_colours_limit_a_palette_on_request(gimp, command, knight):
+    options = {"palette": "db32", "colors": 4, "keep-colors": "ff00ff"}
+    _, layer = gimp.open(knight)
+    gimp.filter("pixelize", layer, **options, **{"limit-palette": True})
     assert_same(
         gimp.pixels(layer), command("pixelize", knight, "--scale", "source", *flags(options))
     )

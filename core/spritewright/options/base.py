@@ -57,6 +57,8 @@ class Options:
 
     rivals: ClassVar[tuple[tuple[str, str], ...]] = ()
     """Pairs of options of which only one may be set."""
+    partners: ClassVar[tuple[tuple[str, str], ...]] = ()
+    """Pairs that work together where both are given at once. Either alone acts as a rival."""
 
     def __post_init__(self) -> None:
         for option in self.declared():
@@ -93,7 +95,7 @@ class Options:
         return iter(())
 
     def updated(self, values: Mapping[str, Any]) -> Self:
-        """A copy with `values` set, each of which replaces a rival that was set before."""
+        """A copy with `values` set, each of which replaces a rival or partner set before."""
         names = [option.name for option in self.declared()]
         changes: dict[str, Any] = {}
         for key, value in values.items():
@@ -102,7 +104,7 @@ class Options:
                 cure = _suggestion(name, names) or f" The options are {', '.join(names)}."
                 raise OptionError(f"There is no option {key!r}.{cure}")
             changes[name] = value
-        for pair in self.rivals:
+        for pair in (*self.rivals, *self.partners):
             if any(changes.get(name) is not None for name in pair):
                 changes = dict.fromkeys(pair) | changes
         return dataclasses.replace(self, **changes)

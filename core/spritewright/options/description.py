@@ -28,6 +28,7 @@ def describe() -> dict[str, Any]:
         command: {
             "options": [_describe(option) for option in options.declared()],
             "rivals": plain(options.rivals),
+            "partners": plain(options.partners),
         }
         for command, options in COMMANDS.items()
     }

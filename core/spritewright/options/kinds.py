@@ -157,6 +157,21 @@ class Color(Kind):
 
 
 @dataclass(frozen=True)
+class ColorList(Kind):
+    """Kept as a tuple of distinct #rrggbb. Typed with commas or spaces between them."""
+
+    name = "colors"
+    metavar = "RRGGBB,..."
+    expected = f"up to {MAX_COLORS} colours in hex, such as 1d2b53,ff004d"
+
+    def parse(self, value: Any) -> tuple[str, ...] | None:
+        listed = value.replace(",", " ").split() if isinstance(value, str) else value
+        colors = tuple(dict.fromkeys(Color().parse(color) for color in listed))
+        _whole(len(colors), 0, MAX_COLORS)
+        return colors or None  # An empty list lets a rule drop those that it inherits.
+
+
+@dataclass(frozen=True)
 class Location(Kind):
     name = "path"
     folder: bool = False

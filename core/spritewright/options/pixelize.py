@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING, Literal, Self, TypeAlias, get_args
 
+from spritewright.errors import OptionError
 from spritewright.options import kinds
 from spritewright.options.background import BackgroundOptions
 from spritewright.options.base import declare
@@ -26,7 +27,8 @@ MAX_SIDE = 16384
 class PixelizeOptions(NetworkOptions, BackgroundOptions):
     """`cell` and `colors` are None until given, so that `size`, `palette` or `like` can rule."""
 
-    rivals = (("cell", "size"), ("colors", "palette"))
+    rivals = (("cell", "size"),)
+    partners = (("colors", "palette"),)
 
     cell: float | None = field(
         default=None,
@@ -54,9 +56,10 @@ class PixelizeOptions(NetworkOptions, BackgroundOptions):
         metadata=declare(
             "Colours",
             kinds.Count(1, kinds.MAX_COLORS, ("auto", "all")),
-            "At most this many colours. auto keeps the source's flat colours exactly and shades "
-            "the rest in bands: up to 32 colours for a sprite, and 64 for a scene. all leaves the "
-            "colours as they were drawn, and does not simplify.",
+            "At most this many colours; with a palette, the best of its colours. auto keeps the "
+            "source's flat colours exactly and shades the rest in bands: up to 32 colours for a "
+            "sprite, and 64 for a scene. all leaves the colours as they were drawn, and does not "
+            "simplify.",
             common=True,
             implied="auto",
         ),
@@ -68,6 +71,15 @@ class PixelizeOptions(NetworkOptions, BackgroundOptions):
             kinds.Palette(),
             f"Use only these colours: {', '.join(kinds.PALETTE_NAMES)}, or a palette file.",
             common=True,
+        ),
+    )
+    keep_colors: str | Sequence[kinds.Rgb | str] | None = field(
+        default=None,
+        metadata=declare(
+            "Keep colours",
+            kinds.ColorList(),
+            "Colours that the palette must hold, such as 1d2b53,ff004d. They count toward the "
+            "number of colours, and are added to a palette that lacks them.",
         ),
     )
     simplify: float = field(
@@ -177,6 +189,16 @@ class PixelizeOptions(NetworkOptions, BackgroundOptions):
         ),
     )
 
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        if self.colors == "all" and self.palette is not None:
+            raise OptionError("Options colors all and palette contradict each other: give one.")
+        if isinstance(self.colors, int) and (kept := len(self.keep_colors or ())) > self.colors:
+            raise OptionError(
+                f"Option keep-colors names {kept} colours, but colors allows {self.colors}: "
+                "keep fewer, or allow more."
+            )
+
     @property
     def wraps(self) -> tuple[bool, bool]:
         """Whether the picture repeats along x, and along y."""
@@ -205,6 +227,8 @@ class PixelizeOptions(NetworkOptions, BackgroundOptions):
             yield "dither_strength", "without a dither: choose one"
         if self.dither != "none" and self.colors == "all":
             yield "dither", "while colors is all, which makes no palette to mix: give a number"
+        if self.keep_colors and self.colors == "all":
+            yield "keep_colors", "while colors is all, which makes no palette: give a number"
         if self.model is not None and self.cell == 1:
             yield "model", "while cell is 1, which skips the network: give a larger cell"
         shifts = [shift for shift, wraps in zip(self.origin, self.wraps, strict=True) if not wraps]

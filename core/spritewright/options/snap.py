@@ -22,7 +22,7 @@ def _of_pixelize(name: str) -> Any:
 
 @dataclass(frozen=True, kw_only=True)
 class SnapOptions(BackgroundOptions):
-    rivals = (("colors", "palette"),)
+    partners = PixelizeOptions.partners
 
     cell: float | None = field(
         default=None,
@@ -36,6 +36,7 @@ class SnapOptions(BackgroundOptions):
     )
     colors: int | Literal["auto", "all"] | None = _of_pixelize("colors")
     palette: "Picture | Sequence[kinds.Rgb | str] | None" = _of_pixelize("palette")
+    keep_colors: str | Sequence[kinds.Rgb | str] | None = _of_pixelize("keep_colors")
     dither: Dither = _of_pixelize("dither")
     dither_strength: float = _of_pixelize("dither_strength")
     outline: Outline = _of_pixelize("outline")

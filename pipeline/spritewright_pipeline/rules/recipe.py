@@ -78,7 +78,7 @@ class RecipeReader:
             colors = self.colors(options.palette)
             palettes = [colors[:size] for size in sizes] if uses_shared and sizes else [colors]
             if len(colors) <= MAX_COLORS:  # The option holds no more; a file may.
-                options = options.updated({"palette": colors})
+                options = options.updated({"palette": colors, "colors": options.colors})
         if like:
             parts["like"] = [like, self._model(SHIPPED / "cell-size")]
         if settings.snapping.snap:

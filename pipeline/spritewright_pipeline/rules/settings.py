@@ -92,4 +92,4 @@ def _updated(options: Declared, table: Mapping[str, Any]) -> Declared:
 
 def _anchored(options: Declared, root: Path) -> Declared:
     values = vars(options).items()
-    return options.updated({key: root / path for key, path in values if isinstance(path, Path)})
+    return replace(options, **{key: root / path for key, path in values if isinstance(path, Path)})

@@ -21,6 +21,8 @@ from spritewright.options import COMMANDS, PixelizeOptions, describe
         ("colors", 16.0, 16),
         ("colors", "ALL", "all"),
         ("palette", "PICO8", "pico-8"),
+        ("keep_colors", "F00, #1d2b53 ff0000", ("#ff0000", "#1d2b53")),
+        ("keep_colors", [(0, 0, 255), "fff"], ("#0000ff", "#ffffff")),
         ("palette", "art/mine.gpl", Path("art/mine.gpl")),
         ("palette", ["#f00", (1, 2, 3)], ((255, 0, 0), (1, 2, 3))),
         ("dither", "Floyd_Steinberg", "floyd-steinberg"),
@@ -53,7 +55,10 @@ def test_typed_text_and_python_values_mean_the_same(name, typed, value):
         ({"outline_color": "red\nblue"}, "outline-color takes a colour in hex"),
         ({"colours": 4}, "no option 'colours'. Did you mean colors"),
         ({"cell": 4, "size": 8}, "cell and size"),
-        ({"colors": 4, "palette": "db16"}, "colors and palette"),
+        ({"colors": "all", "palette": "db16"}, "colors all and palette"),
+        ({"keep_colors": "f00,nope"}, "keep-colors takes up to 256 colours"),
+        ({"keep_colors": 5}, "keep-colors takes"),
+        ({"keep_colors": "f00,0f0", "colors": 1}, "names 2 colours, but colors allows 1"),
     ],
 )
 def test_a_bad_option_gets_one_line_with_the_cure(values, words):
@@ -68,6 +73,7 @@ def test_a_bad_option_gets_one_line_with_the_cure(values, words):
         ("outline-color", {"outline_color": "000"}),
         ("dither-strength", {"dither_strength": 0.5}),
         ("dither", {"dither": "bayer", "colors": "all"}),
+        ("keep-colors", {"keep_colors": "f00", "colors": "all"}),
         ("model", {"model": "mine", "cell": 1}),
         ("origin", {"origin": (1, 0), "size": 32}),
         ("origin", {"origin": (1, 0), "sheet": (2, 1)}),
@@ -98,6 +104,13 @@ def test_an_override_replaces_an_inherited_rival():
     inherited = PixelizeOptions(cell=3, colors=8, dither="bayer")
     rule = inherited.updated({"size": 32, "palette": "db16"})
     assert rule == PixelizeOptions(size=32, palette="db16", dither="bayer")
+
+
+def test_colors_and_palette_work_together_only_where_both_are_given():
+    both = PixelizeOptions(colors=8).updated({"colors": 4, "palette": "db16"})
+    assert (both.colors, both.palette) == (4, "db16")
+    assert both.updated({"colors": 6}) == PixelizeOptions(colors=6)
+    assert both.updated({"palette": "db32"}) == PixelizeOptions(palette="db32")
 
 
 def test_the_description_is_plain_json_whose_defaults_are_valid():

@@ -105,13 +105,16 @@ def _editor(option: dict[str, Any], start: Any) -> tuple[Callable[..., Any], dic
             return props.BoolProperty, {"default": start}
         case "color":
             return props.FloatVectorProperty, {"subtype": "COLOR_GAMMA", "min": 0, "max": 1}
+        case "colors":
+            return props.StringProperty, {}
     subtype = "DIR_PATH" if option.get("folder") else "FILE_PATH"
     return props.StringProperty, {"subtype": subtype, "options": PATH_FLAGS}
 
 
 def _untick_rivals(name: str) -> Callable[[Any, Any], None]:
     def update(group: Any, _: Any) -> None:
-        for pair in _PIXELIZE["rivals"]:
+        # A palette starts out whole. Ticking Colours after it takes the best few of it.
+        for pair in _PIXELIZE["rivals"] + [p for p in _PIXELIZE["partners"] if p[1] == name]:
             if name in pair and getattr(group, f"use_{name}"):
                 setattr(group, f"use_{pair[1 - pair.index(name)]}", False)
 

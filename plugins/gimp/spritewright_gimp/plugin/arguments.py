@@ -18,6 +18,16 @@ _OUTPUT = {
     "choices": [REPLACE, NEW_LAYER, NEW_IMAGE],
     "common": True,
 }
+# GIMP remembers a greyed-out Colours beside a Palette, so the two work together only on request.
+_LIMIT_PALETTE = {
+    "name": "limit-palette",
+    "label": "Limit the palette",
+    "help": "Use only the best of the palette's colours, as many as Colours says.",
+    "kind": "switch",
+    "default": False,
+    "common": False,
+    "scope": "everywhere",
+}
 _IN_GIMP = {
     "sequence": {
         "label": "Layers are frames",
@@ -116,18 +126,22 @@ class Arguments:
         options = [option for option in declared["options"] if option["scope"] != "code"]
         options = [option | _IN_GIMP.get(option["name"], {}) for option in options]
         options.append(_OUTPUT | {"default": output})
+        if declared["partners"]:
+            options.append(_LIMIT_PALETTE)
         self.all = [Argument(option) for option in sorted(options, key=lambda o: not o["common"])]
         self.has_reference = any(argument.is_reference for argument in self.all)
         self._command, self._rivals = command, declared["rivals"]
+        self._partners = declared["partners"]
 
     def overruled(self, config: Any) -> set[str]:
         """The arguments that have no effect now. Of two rivals, the second wins once it is set."""
         given = {argument.name for argument in self.all if argument.given(config) is not None}
-        names = {first for first, second in self._rivals if second in given}
+        pairs = self._rivals if "limit-palette" in given else self._rivals + self._partners
+        names = {first for first, second in pairs if second in given}
         return names if config.get_property("output") == NEW_IMAGE else names | {"scale"}
 
     def settings(self, config: Any) -> Settings:
-        left_out = self.overruled(config) | {"output"}
+        left_out = self.overruled(config) | {"output", "limit-palette"}
         values = {each.name: each.given(config) for each in self.all if each.name not in left_out}
         options = {name: value for name, value in values.items() if value is not None}
         is_animation, finished = options.pop("sequence", False), options.pop("reference", None)

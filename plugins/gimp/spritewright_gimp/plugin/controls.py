@@ -116,6 +116,10 @@ def _color(argument: Argument, config: Any) -> Any:
     return control
 
 
+def _color_list(argument: Argument, config: Any) -> Any:
+    return _bind(Gtk.Entry(placeholder_text="RRGGBB, RRGGBB"), argument, config)
+
+
 def _picture(argument: Argument, config: Any) -> Any:
     combo, offers = Gtk.ComboBoxText(), {}
     (cell,) = combo.get_cells()
@@ -152,6 +156,7 @@ def _bind(entry: Any, argument: Argument, config: Any) -> Any:
 _BY_KIND: dict[str, Callable[[Argument, Any], Any]] = {
     "choice": lambda argument, config: GimpUi.prop_choice_combo_box_new(config, argument.name),
     "color": _color,
+    "colors": _color_list,
     "count": _count,
     "number": _number,
     "pair": _pair,
