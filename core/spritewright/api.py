@@ -3,17 +3,15 @@
 Those after `pixelize` import their own stages when called, so that it does not wait for them.
 """
 
-from collections.abc import Iterable, Iterator
-from pathlib import Path
+from collections.abc import Iterable, Sequence
 from typing import cast
 
-import numpy as np
 from PIL import Image
 
 from spritewright.errors import OptionError, SpritewrightError
-from spritewright.formats.animated import read_animation
+from spritewright.formats.clips import Clip, to_frame
 from spritewright.formats.inputs import File, Picture, on_disk, to_still, to_still_or_svg
-from spritewright.formats.picture import color_table, colors_in, to_image, to_indexed
+from spritewright.formats.picture import color_table, colors_in_all, to_image, to_indexed
 from spritewright.options import (
     ColorizeOptions,
     DealiasOptions,
@@ -23,7 +21,8 @@ from spritewright.options import (
     SnapOptions,
 )
 from spritewright.options.keywords import with_keywords
-from spritewright.pixelizer import Animator, Pixelizer
+from spritewright.pixelizer import Animator, PixelArt, Pixelizer
+from spritewright.pixelizer.together import pixelize_together
 
 
 @with_keywords(PixelizeOptions)
@@ -33,30 +32,43 @@ def pixelize(image: Picture, options: PixelizeOptions) -> Image.Image:
     The keywords are the command's flags. The result is in mode P, in the palette's order, if 256
     entries hold it, and otherwise RGBA. Whatever a caller can get wrong is a `SpritewrightError`.
     """
-    if options.sequence:
-        raise OptionError("Option sequence has no effect on one picture: call pixelize_frames.")
+    for name in ("sequence", "together"):
+        if getattr(options, name):
+            raise OptionError(f"Option {name} has no effect on one picture: call pixelize_frames.")
     art = Pixelizer(options).still(to_still_or_svg(image, "give its path to pixelize_frames"))
     return to_image(art.pixels, art.palette)
 
 
 @with_keywords(PixelizeOptions)
 def pixelize_frames(
-    frames: Iterable[Picture] | File, options: PixelizeOptions
+    frames: Iterable[Picture | Sequence[Picture]] | File, options: PixelizeOptions
 ) -> list[Image.Image]:
     """As `pixelize`, for the frames of an animation: one grid, one palette, and no flicker.
 
     `frames` are pictures, or an animation or a video, as a path or a file object. A file's frames
     keep their times, in milliseconds, as `info["duration"]`.
+
+    With `together`, they are poses instead, which share a scale, a canvas and a palette. A pose
+    may be an animation, as a list or a file: its frames take its place in the result.
     """
     with on_disk(frames) as path:
         if path:
-            return _pixelize_file(path, options)
+            return _pixelize_clip(Clip.of_file(path), options)
     if not isinstance(frames, Iterable):
         raise SpritewrightError(
             "pixelize_frames takes the path of an animated file, or a sequence of pictures, "
             "such as PIL.ImageSequence.Iterator(image)."
         )
-    return _pixelize_together(cast(Iterable[Picture], frames), options)
+    if options.together:
+        return _pixelize_poses([Clip.of(pose) for pose in frames], options)
+    pictures = cast(Iterable[Picture], frames)
+    if isinstance(pictures, Sequence):
+        return _pixelize_clip(Clip.of_pictures(pictures), options)
+    if options.trim or options.anchor:  # They must all be seen first, and can be read only once.
+        return _pixelize_clip(Clip.held(pictures), options)
+    animator = Animator(Pixelizer(options))
+    drawn = [animator.draw(to_frame(picture)) for picture in pictures]
+    return _as_images(list(animator.complete(drawn)[0]) if drawn else [])
 
 
 @with_keywords(SnapOptions)
@@ -111,29 +123,27 @@ def colorize(sketch: Picture, options: ColorizeOptions) -> Image.Image:
     return Image.fromarray(colorizer(options)(to_still(sketch)))
 
 
-def _pixelize_file(path: Path, options: PixelizeOptions) -> list[Image.Image]:
-    if (animation := read_animation(path)) is None:
-        return _pixelize_together([path], options)
-    milliseconds = []
-
-    def decode() -> Iterator[Picture]:
-        for frame in animation:
-            milliseconds.append(float(frame.seconds * 1000))
-            yield frame.pixels
-
-    images = _pixelize_together(decode(), options)
-    for image, duration in zip(images, milliseconds, strict=True):
-        image.info["duration"] = duration
-    return images
+def _pixelize_clip(clip: Clip, options: PixelizeOptions) -> list[Image.Image]:
+    animator = Animator(Pixelizer(options))
+    drawn = animator.draw_all(clip.decode) if clip.count else []
+    return _as_images(list(animator.complete(drawn)[0]) if drawn else [], [clip])
 
 
-def _pixelize_together(frames: Iterable[Picture], options: PixelizeOptions) -> list[Image.Image]:
-    animator, cure = Animator(Pixelizer(options)), "give its path alone, not in a list"
-    drawn = [animator.draw(to_still_or_svg(frame, cure)) for frame in frames]
-    if not drawn:
+def _pixelize_poses(clips: list[Clip], options: PixelizeOptions) -> list[Image.Image]:
+    clips = [clip for clip in clips if clip.count]
+    poses = pixelize_together(Pixelizer(options), [clip.decode for clip in clips])
+    return _as_images([art for pose in poses for art in pose], clips)
+
+
+def _as_images(arts: list[PixelArt], clips: Sequence[Clip] = ()) -> list[Image.Image]:
+    if not arts:
         return []
-    arts = list(animator.complete(drawn)[0])
     finished = [art.pixels for art in arts]
     # One table for all, as Pillow saves an APNG with the first frame's.
-    entries = color_table(colors_in(np.vstack(finished)), arts[0].palette)
-    return [Image.fromarray(f) if entries is None else to_indexed(f, entries) for f in finished]
+    entries = color_table(colors_in_all(map(Image.fromarray, finished)), arts[0].palette)
+    images = [Image.fromarray(f) if entries is None else to_indexed(f, entries) for f in finished]
+    times = (time for clip in clips for time in clip.milliseconds or [None] * clip.count)
+    for image, time in zip(images, times, strict=False):
+        if time is not None:
+            image.info["duration"] = time
+    return images

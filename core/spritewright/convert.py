@@ -5,15 +5,15 @@ is the caller's concern. Every failure is a `SpritewrightError` that names a fil
 """
 
 from collections import deque
-from collections.abc import Callable, Iterator, Sequence
-from contextlib import suppress
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import contextmanager, suppress
 from dataclasses import replace
 from fractions import Fraction
 from itertools import chain
 from pathlib import Path
 
 from spritewright.arrays import Rgba
-from spritewright.errors import OptionError, SpritewrightError
+from spritewright.errors import ModelError, OptionError, SpritewrightError
 from spritewright.formats.animated import read_animation
 from spritewright.formats.animation import Animation, Frame
 from spritewright.formats.failures import FileError, blaming
@@ -26,8 +26,11 @@ from spritewright.formats.kinds import (
 )
 from spritewright.formats.read import is_svg, read_image, read_image_or_svg
 from spritewright.formats.write import write_animation, write_image
+from spritewright.grid.placing import Extent, shared_canvas
 from spritewright.pixelizer import Animator, Drawn, PixelArt, Pixelizer
-from spritewright.progress import Progress, part, quiet
+from spritewright.pixelizer.animator import Decode
+from spritewright.pixelizer.drawing import Source
+from spritewright.progress import Progress, quiet
 
 
 def default_suffix(source: Path) -> str:
@@ -108,14 +111,68 @@ def transform_file(
         write_animation(output, replace(animation, decode=frames))
 
 
-def draw_samples(source: Path, pixelizer: Pixelizer) -> Iterator[Drawn]:
-    """What a shared palette is fitted on: a still, or frames with all of an animation's colours."""
-    with blaming(source):
-        if (animation := read_animation(source)) is None:
-            yield pixelizer.draw(read_image_or_svg(source))
-        else:
-            frames = (frame.pixels for frame in animation)
-            yield from filter(None, Animator(pixelizer).sample(frames, len(animation)))
+def draw_samples(source: Path | Sequence[Path], pixelizer: Pixelizer) -> Iterator[Drawn]:
+    """What a shared palette is fitted on: a still, or frames with all of an animation's colours.
+
+    Several paths are the frames of a sequence.
+    """
+    paths = [source] if isinstance(source, Path) else source
+    with blaming(paths[0]):
+        decode, count = _frames_in(paths)
+        if count == 1:
+            yield from map(pixelizer.draw, decode())
+            return
+        animator = Animator(pixelizer)
+        if animator.must_measure or len(paths) > 1:
+            animator.measure(decode)
+        yield from filter(None, animator.sample(decode(), count))
+
+
+def measure_files(paths: Sequence[Path], pixelizer: Pixelizer) -> Extent:
+    """What one picture, animation or sequence takes up, for `shared_canvas`."""
+    with blaming(paths[0]):
+        return pixelizer.measure(_frames_in(paths)[0])
+
+
+def bring_together(members: Iterable[Sequence[Path]], pixelizer: Pixelizer) -> Pixelizer:
+    """One that gives all `members` one scale, canvas and palette, each converted by itself.
+
+    A member is one file, or the frames of a sequence. One that cannot be converted is left out
+    here, and says why when its own turn comes.
+    """
+    extents: list[tuple[Sequence[Path], Extent]] = []
+    for paths in members:
+        with _unless_unsound():
+            extents.append((paths, measure_files(paths, pixelizer)))
+    if not extents:
+        return pixelizer
+    placed = pixelizer.sharing(shared_canvas((each for _, each in extents), pixelizer.options))
+
+    def samples() -> Iterator[Drawn]:
+        for paths, _ in extents:
+            with _unless_unsound():
+                yield from draw_samples(paths, placed)
+
+    return placed.sharing(placed.canvas, placed.fit(samples()))
+
+
+@contextmanager
+def _unless_unsound() -> Iterator[None]:
+    try:
+        yield
+    except ModelError:
+        raise
+    except SpritewrightError:
+        pass
+
+
+def _frames_in(paths: Sequence[Path]) -> tuple[Decode, int]:
+    """A way to read one file's frames or a sequence's, and how many there are."""
+    if len(paths) > 1:
+        return lambda: _read_stills(paths), len(paths)
+    if animation := read_animation(paths[0]):
+        return lambda: (frame.pixels for frame in animation), len(animation)
+    return lambda: [read_image_or_svg(paths[0])], 1
 
 
 def _suited_to(output: Path, pixelizer: Pixelizer) -> Pixelizer:
@@ -136,28 +193,18 @@ def animate_stills(
     """Every source has been read once, and found sound, before the first frame comes out."""
     if not all(map(is_svg, sources)):
         return pixelizer.animate(lambda: _read_stills(sources), len(sources), progress)
-    animator, drawn = Animator(pixelizer), []
-    for index, source in enumerate(sources):
-        drawn.append(animator.draw(read_image_or_svg(source), part(progress, index, len(sources))))
-        _check_canvas(source, drawn[-1].size, drawn[0].size)
+    animator = Animator(pixelizer)
+    drawn = animator.draw_all(lambda: _read_stills(sources), len(sources), progress)
     return animator.complete(drawn)[0]
 
 
-def _read_stills(sources: Sequence[Path]) -> Iterator[Rgba]:
-    canvas = None
+def _read_stills(sources: Sequence[Path]) -> Iterator[Source]:
+    """SVGs are left to be drawn at any size, unless they have to match bitmaps."""
+    read = read_image_or_svg if all(map(is_svg, sources)) else read_image
     for source in sources:
         if read_animation(source):
             raise FileError(source, "this is an animation already; a sequence is made of stills")
-        pixels = read_image(source)
-        size = pixels.shape[1], pixels.shape[0]
-        _check_canvas(source, size, canvas := canvas or size)
-        yield pixels
-
-
-def _check_canvas(source: Path, size: tuple[int, int], first: tuple[int, int]) -> None:
-    if size != first:
-        cause = "it is {}x{}, but the first frame is {}x{}; give all frames one canvas size"
-        raise FileError(source, cause.format(*size, *first))
+        yield read(source)
 
 
 def _write_frames(

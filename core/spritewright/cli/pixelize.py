@@ -26,6 +26,7 @@ def pixelize(
     Examples:
       spritewright pixelize hero.psd -o hero-64.png --size 64x64 --palette pico-8
       spritewright pixelize art -o sprites --cell 8 --outline outer
+      spritewright pixelize poses -o hero --size 32x32 --trim --together
       spritewright pixelize walk --sequence --fps 12 -o walk.gif
     """
     convert_inputs(inputs, output, force, PixelizeOptions.parse_strictly(values), fps)
@@ -43,15 +44,17 @@ def convert_inputs(
     if fps is not None and not options.sequence:
         raise OptionError("Option fps times a sequence: add --sequence, or leave it out.")
     # Imported late, so that help and wrong usage need neither numpy nor ONNX Runtime.
-    from spritewright.cli.plan import Job, make_plan
+    from spritewright.cli.plan import Job, by_folder, make_plan
     from spritewright.cli.run import run_plan
-    from spritewright.convert import pixelize_file, pixelize_sequence
+    from spritewright.convert import bring_together, pixelize_file, pixelize_sequence
     from spritewright.formats.failures import FileError
     from spritewright.pixelizer import make_pixelizer
     from spritewright.progress import Progress
 
     references = [path for path in (options.palette, options.like) if isinstance(path, Path)]
     plan = make_plan(inputs, output, force, references, options.sequence)
+    if options.sequence and options.together and plan.destination.is_folder:
+        plan = by_folder(plan)
     if fps is not None and plan.destination.is_folder:
         raise OptionError(
             "Option fps has no effect on a folder of stills: "
@@ -61,6 +64,8 @@ def convert_inputs(
         pixelizer = make_pixelizer(options, snap)
     except FileError as error:  # No input is to blame, and none will be converted.
         raise OptionError(str(error)) from error
+    if options.together:
+        pixelizer = bring_together((job.inputs for job in plan.jobs), pixelizer)
 
     def convert(job: Job, progress: Progress) -> None:
         if options.sequence:

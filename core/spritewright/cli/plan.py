@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from spritewright.batch.clashes import grouped_by_name
@@ -65,6 +65,15 @@ def make_plan(
         forms = "a folder, .gif, .png, .webp, .aseprite or a video"
         raise OptionError(f"{path}: a sequence goes into {forms}")
     return Plan(destination, jobs, problems)
+
+
+def by_folder(plan: Plan) -> Plan:
+    """The `plan` of a sequence into a folder, with each folder's frames as an animation apart."""
+    folders: dict[Path, list[tuple[Path, Path]]] = {}
+    for job in plan.jobs:
+        for source, output in zip(job.inputs, job.outputs, strict=True):
+            folders.setdefault(source.parent, []).append((source, output))
+    return replace(plan, jobs=[Job(*zip(*pairs, strict=True)) for pairs in folders.values()])
 
 
 def _means_folder(typed: str, path: Path, is_one: bool) -> bool:

@@ -107,7 +107,7 @@ class Switch(Kind):
 
 @dataclass(frozen=True)
 class Pair(Kind):
-    """Two whole numbers, typed as 64x48; where `first_alone` is set, 64 will do."""
+    """Two whole numbers, typed as 64x48; where `first_alone` is set, 64 or x48 will do."""
 
     name = "pair"
     parts: tuple[str, str]
@@ -117,17 +117,20 @@ class Pair(Kind):
 
     @property
     def metavar(self) -> str:
-        return ("{}[x{}]" if self.first_alone else "{}x{}").format(*self.parts)
+        return ("{0}[x{1}]|x{1}" if self.first_alone else "{}x{}").format(*self.parts)
 
     @property
     def expected(self) -> str:
-        forms = "x".join(self.parts) + (f" or {self.parts[0]}" if self.first_alone else "")
+        forms = "x".join(self.parts) + (" or {} or x{}".format(*self.parts) * self.first_alone)
         return f"{forms}, in whole numbers from {self.minimum} to {self.maximum}"
 
-    def parse(self, value: Any) -> int | tuple[int, int]:
+    def parse(self, value: Any) -> int | tuple[int | None, int]:
         if isinstance(value, str):
             value = re.split("[xX,\N{MULTIPLICATION SIGN}]", value)
-        parts = value if isinstance(value, Iterable) else [value]
+            value[0] = value[0].strip() or None
+        parts = list(value) if isinstance(value, Iterable) else [value]
+        if self.first_alone and len(parts) == 2 and parts[0] is None:
+            return None, _whole(parts[1], self.minimum, self.maximum)
         numbers = [_whole(part, self.minimum, self.maximum) for part in parts]
         if self.first_alone and len(numbers) == 1:
             return numbers[0]

@@ -6,6 +6,7 @@ from typing import Literal
 
 from spritewright.options.base import Options, declare
 from spritewright.options.kinds import Choice, Count, Location
+from spritewright.options.sheet import SheetOptions
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -33,7 +34,7 @@ class NetworkOptions(Options):
 
 
 @dataclass(frozen=True, kw_only=True)
-class DepixelizeOptions(NetworkOptions):
+class DepixelizeOptions(NetworkOptions, SheetOptions):
     scale: int = field(
         default=4,
         metadata=declare(
@@ -43,5 +44,5 @@ class DepixelizeOptions(NetworkOptions):
 
 
 @dataclass(frozen=True, kw_only=True)
-class DealiasOptions(NetworkOptions):
+class DealiasOptions(NetworkOptions, SheetOptions):
     pass

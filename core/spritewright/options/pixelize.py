@@ -9,6 +9,8 @@ from spritewright.options import kinds
 from spritewright.options.background import BackgroundOptions
 from spritewright.options.base import declare
 from spritewright.options.network import NetworkOptions
+from spritewright.options.placing import PlacingOptions
+from spritewright.options.sheet import SheetOptions
 
 if TYPE_CHECKING:
     from spritewright.formats.inputs import Picture
@@ -16,7 +18,6 @@ if TYPE_CHECKING:
 Dither: TypeAlias = Literal["none", "bayer", "blue-noise", "floyd-steinberg"]
 Outline: TypeAlias = Literal["none", "inner", "outer"]
 Alpha: TypeAlias = Literal["auto", "hard", "soft"]
-Wrap: TypeAlias = Literal["none", "x", "y", "both"]
 
 DEFAULT_CELL = 4.0
 DEFAULT_SIMPLIFY = 0.5
@@ -24,7 +25,7 @@ MAX_SIDE = 16384
 
 
 @dataclass(frozen=True, kw_only=True)
-class PixelizeOptions(NetworkOptions, BackgroundOptions):
+class PixelizeOptions(NetworkOptions, SheetOptions, PlacingOptions, BackgroundOptions):
     """`cell` and `colors` are None until given, so that `size`, `palette` or `like` can rule."""
 
     rivals = (("cell", "size"),)
@@ -41,13 +42,13 @@ class PixelizeOptions(NetworkOptions, BackgroundOptions):
             implied=DEFAULT_CELL,
         ),
     )
-    size: int | tuple[int, int] | None = field(
+    size: int | tuple[int | None, int] | None = field(
         default=None,
         metadata=declare(
             "Size in cells",
             kinds.Pair(("W", "H"), 1, MAX_SIDE, first_alone=True),
-            "Exactly this many cells, for each frame of a sheet. The picture is fitted and "
-            "centred on transparency, never stretched. W alone keeps the proportions.",
+            "Exactly this many cells, for each frame of a sheet. The picture is fitted on "
+            "transparency, never stretched. W alone, or xH for a height, keeps the proportions.",
             common=True,
         ),
     )
@@ -145,14 +146,6 @@ class PixelizeOptions(NetworkOptions, BackgroundOptions):
             "a cell gives only its palette. Other options win.",
         ),
     )
-    wrap: Wrap = field(
-        default="none",
-        metadata=declare(
-            "Seamless",
-            kinds.Choice(get_args(Wrap)),
-            "The axes along which the picture repeats, so that a seamless tile stays seamless.",
-        ),
-    )
     sequence: bool = field(
         default=False,
         metadata=declare(
@@ -160,14 +153,6 @@ class PixelizeOptions(NetworkOptions, BackgroundOptions):
             kinds.Switch(),
             "The inputs are the frames of one animation, in natural order.",
             scope="files",
-        ),
-    )
-    sheet: tuple[int, int] | None = field(
-        default=None,
-        metadata=declare(
-            "Sprite sheet",
-            kinds.Pair(("COLS", "ROWS"), 1, 1024),
-            "The input is a sprite sheet of this many frames, which never bleed into each other.",
         ),
     )
     scale: int | Literal["source"] = field(
@@ -183,8 +168,8 @@ class PixelizeOptions(NetworkOptions, BackgroundOptions):
         metadata=declare(
             "Grid origin",
             kinds.Pair(("X", "Y"), -(2**24), 2**24),
-            "A corner of some cell, in pixels from the picture's top left. A size, a sheet or a "
-            "wrapped axis places the cells itself.",
+            "A corner of some cell, in pixels from the picture's top left. A size, a sheet, "
+            "trim, together or a wrapped axis places the cells itself.",
             scope="code",
         ),
     )
@@ -198,11 +183,6 @@ class PixelizeOptions(NetworkOptions, BackgroundOptions):
                 f"Option keep-colors names {kept} colours, but colors allows {self.colors}: "
                 "keep fewer, or allow more."
             )
-
-    @property
-    def wraps(self) -> tuple[bool, bool]:
-        """Whether the picture repeats along x, and along y."""
-        return self.wrap in ("x", "both"), self.wrap in ("y", "both")
 
     def without_outline(self) -> Self:
         """As they apply to a wholly opaque picture, which has no silhouette."""
@@ -231,6 +211,16 @@ class PixelizeOptions(NetworkOptions, BackgroundOptions):
             yield "keep_colors", "while colors is all, which makes no palette: give a number"
         if self.model is not None and self.cell == 1:
             yield "model", "while cell is 1, which skips the network: give a larger cell"
+        yield from super().idle()
+        if self.fit == "cover" and not (isinstance(self.size, tuple) and all(self.size)):
+            yield "fit", "without a size to fill: give size as WxH"
+        if self.trim and all(self.wraps):
+            yield (
+                "trim",
+                "on a tile that repeats both ways, whose margins are part of it: drop wrap",
+            )
+        if any(self.origin) and (self.trim or self.together):
+            yield "origin", "with trim or together, which place the cells: drop that"
         shifts = [shift for shift, wraps in zip(self.origin, self.wraps, strict=True) if not wraps]
         if any(self.origin) and (self.size or self.sheet or not any(shifts)):
             yield "origin", "with a size, a sheet or a wrapped axis: drop that"

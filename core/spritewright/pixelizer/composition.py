@@ -5,11 +5,15 @@ video fits a palette on sampled frames and then streams; a project fits one on m
 """
 
 from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping
+from copy import copy
 from dataclasses import dataclass
 from itertools import chain
+from typing import Self
 
 from spritewright.arrays import Colors, Rgba
+from spritewright.errors import SpritewrightError
 from spritewright.grid.layout import lay_out
+from spritewright.grid.placing import Canvas, Extent, join_extents
 from spritewright.options import PixelizeOptions
 from spritewright.palette.mapping import Palette
 from spritewright.pixelizer.animator import Animator
@@ -48,10 +52,27 @@ class Pixelizer:
     def __init__(self, options: PixelizeOptions, draw: Draw = draw_picture) -> None:
         self.options = resolve_like(options)
         self._given, self._draw = given_colors(self.options), draw
+        self.canvas: Canvas | None = None
+        self.palette: Palette | None = None
 
     def updated(self, values: Mapping[str, object]) -> "Pixelizer":
         """One that draws in the same way, with some options changed."""
-        return Pixelizer(self.options.updated(values), self._draw)
+        changed = Pixelizer(self.options.updated(values), self._draw)
+        return changed.sharing(self.canvas, self.palette)
+
+    def sharing(self, canvas: Canvas | None, palette: Palette | None = None) -> Self:
+        """One that places every picture on a `shared_canvas`, and with a `palette` fits none."""
+        sharer = copy(self)
+        sharer.canvas, sharer.palette = canvas, palette
+        return sharer
+
+    def measure(self, decode: Callable[[], Iterable[Source]]) -> Extent:
+        """What a picture or an animation takes up, once its backdrop is gone. No network runs."""
+        state = AnimationState(is_measuring=True)
+        placements = (self.draw(frame, quiet, state).placement for frame in decode())
+        if not (extents := [each.extent for each in placements if each]):
+            raise SpritewrightError("it holds no frame that can be decoded")
+        return join_extents(extents, self.options)
 
     def drawing_key(self, width: int, height: int) -> Hashable:
         """Pixelizers with equal keys draw a picture alike, and can finish each other's `Drawn`."""
@@ -61,10 +82,14 @@ class Pixelizer:
         self, image: Source, progress: Progress = quiet, state: AnimationState | None = None
     ) -> Drawn:
         """Runs the network. An `Animator` gives the `state`."""
+        if state is None and self.canvas:
+            state = AnimationState(canvas=self.canvas)
         return self._draw(image, self.options, progress, state)
 
     def fit(self, pictures: Iterable[Drawn]) -> Palette | None:
         """One palette for all of `pictures`, which may be a stream. None under `colors="all"`."""
+        if self.palette is not None:
+            return self.palette
         options = self.options
         if options.outline != "none":
             pictures = iter(pictures)
@@ -80,9 +105,8 @@ class Pixelizer:
         options = self._options_for(drawn)
         if drawn.origin != options.origin:
             options = options.updated({"origin": drawn.origin})
-        layout = lay_out(*drawn.size, options.without_outline() if drawn.is_opaque else options)
-        if stillness is not None:
-            stillness.begin_frame(drawn.size)
+        laid = options.without_outline() if drawn.is_opaque else options
+        layout = lay_out(*drawn.size, laid, drawn.placement)
         cells = finish_cells(drawn.frames, layout, options, palette, stillness)
         left, top = margin_pixels(layout.columns[0]), margin_pixels(layout.rows[0])
         return PixelArt(

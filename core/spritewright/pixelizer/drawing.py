@@ -1,7 +1,7 @@
 """Draws a picture: lays out its cells, and runs the network on each frame of its sheet."""
 
 from collections.abc import Callable, Hashable, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Protocol, TypeAlias, runtime_checkable
 
 import numpy as np
@@ -11,20 +11,22 @@ from spritewright.grid.axes import Grid
 from spritewright.grid.cropped import cropped_origin
 from spritewright.grid.layout import lay_out
 from spritewright.grid.network import TileCache
+from spritewright.grid.placing import Canvas, Extent, Placement
 from spritewright.grid.tiles import TILE, in_threads
 from spritewright.models.runtime import load_model
 from spritewright.options import PixelizeOptions
 from spritewright.options.pixelize import DEFAULT_CELL
 from spritewright.pixelizer.cells import Cells, copy_frame, draw_frame, is_on_grid
-from spritewright.pixelizer.grid_fitting import GridFitter, can_be_fitted
+from spritewright.pixelizer.frames import Frames, bitmap_frames, svg_frames, svg_frames_to_measure
+from spritewright.pixelizer.grid_fitting import GridFitter, can_be_fitted, within_picture
 from spritewright.pixelizer.outline import has_silhouette
+from spritewright.pixelizer.tips import with_tips
 from spritewright.progress import Progress, part, quiet
 
 if TYPE_CHECKING:
     from spritewright.background import BackgroundRemover
     from spritewright.formats.svg import Svg
 
-_SVG_PIXELS = 2**24
 _FEW_CELLS = 32 * 32
 """A sheet's frames get a thread each from this size, below which Python takes most of their time,
 up to that of a tile, beyond which their tiles do."""
@@ -50,6 +52,8 @@ class Drawn:
     """If so, its cells leave no room for an outline. In an animation, the first frame decides."""
     origin: tuple[int, int] = (0, 0)
     """A corner of its cells: the options', or that of the cropped pixel art that it holds."""
+    placement: Placement | None = None
+    """If it was measured."""
 
     @property
     def bytes(self) -> int:
@@ -64,6 +68,11 @@ class AnimationState:
     grids: GridFitter = field(default_factory=GridFitter)
     remover: "BackgroundRemover | None" = None
     is_opaque: bool | None = None
+    canvas: Canvas | None = None
+    extent: Extent | None = None
+    """That of all the frames, if they were measured."""
+    is_measuring: bool = False
+    """If so, a `Drawn` has only its placement. So a `Draw` is measured as it prepares a picture."""
 
     def adopts(self, drawn: Drawn) -> bool:
         """Whether a picture that was drawn earlier can be the next frame. The first always can."""
@@ -82,28 +91,48 @@ def draw_picture(
     """`cell` counts in an SVG's own pixels; for a `size`, it is drawn as large as needed."""
     shared = state or AnimationState()
     if isinstance(source, np.ndarray | Unread) or options.size is None:
-        image = pixels_of(source)
-        size = image.shape[1], image.shape[0]
-        if state is None and not any(options.origin) and options.size is None:
-            origin = cropped_origin(image, options.cell or DEFAULT_CELL)
+        source = pixels_of(source)
+    if shared.is_measuring:
+        if isinstance(source, np.ndarray):
+            extent = bitmap_frames(source, options, shared).measure(options)
+        else:
+            extent = svg_frames_to_measure(source, options, shared).measure(options)
+        return Drawn(extent.size, (), placement=Placement(extent))
+    if isinstance(source, np.ndarray):
+        if state is None and not (any(options.origin) or options.size or options.trim):
+            origin = cropped_origin(source, options.cell or DEFAULT_CELL)
             options = options.updated({"origin": origin}) if origin else options
-        layout = lay_out(*size, options)
-        parts = [image[row.pixels, column.pixels] for column, row in layout.frames]
-        parts, grids = _cleared(image, parts, options, shared), layout.grids
-        if _is_opaque(parts, shared) and options.outline == "outer":
-            grids = lay_out(*size, options.without_outline()).grids
+        frames = bitmap_frames(source, options, shared)
+        placement = _placement(lambda: frames, options, shared)
+        size = placement.extent.size if placement else frames.size
+        layout = lay_out(*size, options, placement)
+        if _is_opaque(frames.parts, shared) and options.outline == "outer":
+            layout = lay_out(*size, options.without_outline(), placement)
+        parts, grids = frames.on_grids(layout, size, options)
     else:
-        size, (parts, grids) = source.size, _svg_frames(source, options, shared)
+        svg = source
+        placement = _placement(
+            lambda: svg_frames_to_measure(svg, options, AnimationState()), options, shared
+        )
+        size = placement.extent.size if placement else svg.size
+        parts, grids = svg_frames(svg, options, placement, shared)
         if _is_opaque(parts, shared) and options.outline == "outer":
-            parts, grids = _svg_frames(source, options.without_outline(), shared)
-    frames = _draw_frames(parts, grids, options, progress, state)
-    return Drawn(size, frames, bool(shared.is_opaque), options.origin)
+            parts, grids = svg_frames(svg, options.without_outline(), placement, shared)
+    is_tight = placement is not None and placement.is_tight(options)
+    cells = _draw_frames(parts, grids, options, is_tight, progress, state)
+    return Drawn(size, cells, bool(shared.is_opaque), options.origin, placement)
 
 
 def drawing_key(width: int, height: int, options: PixelizeOptions) -> Hashable:
     """All that `draw_picture` takes from the options, for a picture of that size."""
-    grids = [lay_out(width, height, each).grids for each in (options, options.without_outline())]
-    cells = *grids, options.size is not None, options.simplifying
+    both = options, options.without_outline()
+    if options.trim:  # Its grids are not known before the picture is measured.
+        layout = options.cell, options.size, options.wrap, options.outline == "outer", options.alpha
+        grids: Hashable = *layout, options.sheet
+    else:
+        grids = tuple(lay_out(width, height, each).grids for each in both)
+    crop = (options.size, options.pivot) if options.fit == "cover" else None
+    cells = grids, crop, options.spacing, options.size is not None, options.simplifying
     return *cells, options.background, options.model, options.device
 
 
@@ -113,19 +142,17 @@ def pixels_of(source: Source) -> Rgba:
     return source.read() if isinstance(source, Unread) else source.draw()
 
 
-def _cleared(
-    image: Rgba, parts: list[Rgba], options: PixelizeOptions, state: AnimationState
-) -> list[Rgba]:
-    """The `parts` of `image`, which are its frames, without their backdrop."""
-    if options.background == "keep":
-        return parts
-    if state.remover is None:
-        from spritewright.background import BackgroundRemover
-
-        state.remover = BackgroundRemover(options.background, None if options.cell == 1 else True)
-    if len(parts) > 1:
-        state.remover.study(image)
-    return [state.remover.clear(frame) for frame in parts]
+def _placement(
+    frames: Callable[[], Frames], options: PixelizeOptions, state: AnimationState
+) -> Placement | None:
+    """A picture that stands alone is measured here, and an animation before it is drawn."""
+    extent = state.extent
+    if extent is None and (options.trim or state.canvas):
+        extent = frames().measure(options)
+    if extent is None:
+        return None
+    state.is_opaque = (state.canvas or extent).is_opaque
+    return Placement(extent, state.canvas)
 
 
 def _is_opaque(parts: list[Rgba], state: AnimationState) -> bool:
@@ -134,23 +161,11 @@ def _is_opaque(parts: list[Rgba], state: AnimationState) -> bool:
     return state.is_opaque
 
 
-def _svg_frames(
-    svg: "Svg", options: PixelizeOptions, state: AnimationState
-) -> tuple[list[Rgba], tuple[Grid, ...]]:
-    layout = lay_out(*svg.size, options)
-    grid, across, down = layout.grids[0], len(layout.columns), len(layout.rows)
-    width, height = grid.x.cells * across, grid.y.cells * down
-    step = next((step for step in (8, 4) if width * height * step**2 <= _SVG_PIXELS), 2)
-    image = svg.draw((width * step, height * step))
-    parts = [frame for row in np.vsplit(image, down) for frame in np.hsplit(row, across)]
-    parts = _cleared(image, parts, options, state)
-    return parts, (Grid(replace(grid.x, step=step), replace(grid.y, step=step)),) * len(parts)
-
-
 def _draw_frames(
     parts: Sequence[Rgba],
     grids: Sequence[Grid],
     options: PixelizeOptions,
+    is_tight: bool,
     progress: Progress,
     state: AnimationState | None,
 ) -> tuple[Cells, ...]:
@@ -163,7 +178,8 @@ def _draw_frames(
         progress(0)
         if options.size and can_be_fitted(grid) and not is_art[place]:
             remember = state is not None or (place == 0 and len(parts) > 1)
-            grids[place] = fitter.fit(image, grid, place, remember)
+            fitted = fitter.fit(image, grid, place, remember)
+            grids[place] = within_picture(fitted) if is_tight else fitted
 
     def draw(place: int, progress: Progress = quiet) -> Cells:
         if is_art[place]:
@@ -171,6 +187,7 @@ def _draw_frames(
         else:
             amount = options.simplifying
             cells = draw_frame(parts[place], grids[place], model, amount, progress, tiles)
+            cells = with_tips(cells, parts[place]) if is_tight else cells
         progress(1)
         return cells
 

@@ -6,6 +6,7 @@ import numpy as np
 
 from spritewright.arrays import Rgba
 from spritewright.grid.layout import Layout
+from spritewright.grid.sheets import join_frames
 from spritewright.models.runtime import load_model
 from spritewright.options import PixelizeOptions
 from spritewright.palette.bands import without_strays
@@ -42,10 +43,7 @@ def finish_cells(
             color = line_color(options)
             pixels = draw_outline(pixels, options.outline, color, palette, cells.wraps)
         finished.append(pixels)
-    if len(finished) == 1:
-        return finished[0]
-    across = len(layout.columns)
-    return np.vstack([np.hstack(finished[n : n + across]) for n in range(0, len(frames), across)])
+    return join_frames(finished, len(layout.columns), *layout.spacing)
 
 
 def _painted(cells: Cells, options: PixelizeOptions, palette: Palette | None) -> Rgba:

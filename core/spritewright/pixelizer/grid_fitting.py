@@ -1,5 +1,7 @@
 """Decides which frames get a grid fitted to them, and which follow an earlier frame's."""
 
+from dataclasses import replace
+
 from spritewright.arrays import Rgba
 from spritewright.grid.axes import Grid
 from spritewright.grid.following import FirstFrame
@@ -17,6 +19,12 @@ def can_be_fitted(grid: Grid) -> bool:
         _FEWEST_CELLS <= axis.cells <= TILE and axis.step >= _FEWEST_PIXELS and not axis.wrap
         for axis in (grid.x, grid.y)
     )
+
+
+def within_picture(grid: Grid) -> Grid:
+    """With its outermost borders back on the picture's edges, where a trimmed figure ends."""
+    x, y = (replace(axis, nudges=(0.0, *axis.nudges[1:-1], 0.0)) for axis in (grid.x, grid.y))
+    return Grid(x, y)
 
 
 class GridFitter:

@@ -15,7 +15,9 @@ def enlarge(cells: Rgba, layout: Layout, scale: int | str) -> Rgba:
     codes = packed(cells)
     if isinstance(scale, int):
         return unpacked(codes.repeat(scale, axis=1).repeat(scale, axis=0))
-    return unpacked(codes.take(_at_source(layout.columns), 1).take(_at_source(layout.rows), 0))
+    columns = _at_source(layout.columns, layout.source[0], layout.spacing)
+    rows = _at_source(layout.rows, layout.source[1], layout.spacing)
+    return unpacked(np.pad(codes, (0, 1)).take(columns, 1).take(rows, 0))
 
 
 def margin_pixels(span: Span) -> int:
@@ -23,14 +25,15 @@ def margin_pixels(span: Span) -> int:
     return span.margin * max(1, round(span.axis.step))
 
 
-def _at_source(spans: tuple[Span, ...]) -> NDArray[np.intp]:
-    """The cell of each output pixel."""
-    parts, first = [], 0
-    for span in spans:
-        cells = cell_at_pixels(span.axis, span.last - span.first)
-        beyond = (-1, span.axis.cells)
-        parts.append(
-            first + span.before + np.pad(cells, margin_pixels(span), constant_values=beyond)
-        )
-        first += span.cells
-    return np.concatenate(parts)
+def _at_source(spans: tuple[Span, ...], pixels: int, spacing: tuple[int, int]) -> NDArray[np.intp]:
+    """The cell of each output pixel, or -1 where none came from: trimmed, cropped, or a gap."""
+    reach, (first, gap) = margin_pixels(spans[0]), spacing
+    found = np.full(pixels + 2 * reach * len(spans), -1, np.intp)
+    for index, span in enumerate(spans):
+        crop = span.crop(span.last - span.first)
+        cells = cell_at_pixels(span.axis, crop.stop - crop.start)
+        cells = np.pad(cells, reach, constant_values=(-1, span.axis.cells))
+        start = span.first + crop.start + 2 * reach * index
+        found[start : start + len(cells)] = first + span.before + cells
+        first += span.cells + gap
+    return found

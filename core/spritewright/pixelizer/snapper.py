@@ -9,6 +9,7 @@ from spritewright.arrays import Colors, Rgba
 from spritewright.errors import SpritewrightError
 from spritewright.grid.finder import find_mesh, telling_frames
 from spritewright.grid.mesh import Mesh, Places, cell_colors, spread_cells
+from spritewright.grid.placing import Extent
 from spritewright.options import PixelizeOptions
 from spritewright.palette.mapping import Palette
 from spritewright.pixelizer.composition import PixelArt, Pixelizer
@@ -26,7 +27,11 @@ class Snapper(Pixelizer):
         self._hint = options.cell
 
     def updated(self, values: Mapping[str, object]) -> "Snapper":
-        return Snapper(self.options.updated({"cell": self._hint, **values}))
+        changed = Snapper(self.options.updated({"cell": self._hint, **values}))
+        return changed.sharing(self.canvas, self.palette)
+
+    def measure(self, decode: Callable[[], Iterable[Source]]) -> Extent:
+        return Pixelizer.measure(self.for_frames(decode()), decode)
 
     def draw(
         self, image: Source, progress: Progress = quiet, state: AnimationState | None = None
@@ -59,7 +64,8 @@ class Snapper(Pixelizer):
         if mesh.is_exact and self.options.alpha == "auto":
             changes["alpha"] = "soft"  # No edge was blurred, so all translucency was meant.
         options = self.options.updated(changes)
-        return _MeshPixelizer(options, self._given, mesh, frames[0].shape[:2], clear)
+        on_mesh = _MeshPixelizer(options, self._given, mesh, frames[0].shape[:2], clear)
+        return on_mesh.sharing(self.canvas, self.palette)
 
     def _clearing(self) -> Callable[[Source], Rgba]:
         """The backdrop goes first, as a checkerboard has a grid of its own."""

@@ -9,7 +9,6 @@ from PIL import Image
 
 from spritewright.arrays import Floats, Mask, Rgba
 from spritewright.color.codes import RGB, packed, unpacked
-from spritewright.errors import SpritewrightError
 from spritewright.grid.axes import Grid
 from spritewright.grid.neighbours import difference, padded, windows
 from spritewright.pixelizer.cells import Cells
@@ -38,21 +37,9 @@ class Stillness:
     """The memory of one animation. Give it the frames in order; it holds a few frames' worth."""
 
     def __init__(self) -> None:
-        self._size: tuple[int, int] | None = None
-        self._frames = 0
         self._pasts: dict[int, _Past] = {}
         self._firsts: dict[int, _Past] = {}
         self._grains: dict[int, Grain] = {}
-
-    def begin_frame(self, size: tuple[int, int]) -> None:
-        """Refuses a frame whose source is not of the first one's width and height."""
-        self._frames += 1
-        self._size = self._size or size
-        if size != self._size:
-            raise SpritewrightError(
-                f"frame {self._frames} is {size[0]}x{size[1]} but the first is "
-                f"{self._size[0]}x{self._size[1]}; give an animation's frames one canvas size"
-            )
 
     def steady(self, cells: Cells, painted: Rgba, place: int = 0) -> Rgba:
         """`painted`, with still cells as they last were at this `place` of a sheet."""

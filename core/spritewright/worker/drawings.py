@@ -74,8 +74,9 @@ class CachedDraw:
         state: AnimationState | None,
     ) -> Drawn:
         digest = _digest(source)
-        # A frame's backdrop and its fitted grid depend on the first frame, which no key holds.
-        follows = state and (options.background != "keep" or options.size)
+        # A frame's backdrop, place and fitted grid depend on other frames, which no key holds.
+        is_placed = state and (state.is_measuring or state.extent or state.canvas)
+        follows = is_placed or (state and (options.background != "keep" or options.size))
         drawn = None if follows else DRAWINGS.find(digest, options)
         if drawn and (state is None or state.adopts(drawn)):
             progress(1)

@@ -10,6 +10,7 @@ from spritewright.grid.finder import find_cells
 from spritewright.grid.mesh import Places
 from spritewright.options import DealiasOptions, DepixelizeOptions
 from spritewright.restore.composition import restorer
+from spritewright.restore.sheets import closed_up, opened_up
 from spritewright.worker.request import Request
 
 _FINEST = 16  # pixels a cell: the most that `scale` takes
@@ -30,6 +31,11 @@ def dealias(request: Request) -> None:
 
 
 def _smooth_in_place(art: Rgba, options: DepixelizeOptions) -> Rgba:
+    gapless = options.updated({"sheet_margin": 0, "sheet_gap": 0})
+    return opened_up(_smooth_over(closed_up(art, options), gapless), art, options)
+
+
+def _smooth_over(art: Rgba, options: DepixelizeOptions) -> Rgba:
     mesh, (height, width) = find_cells([art], options.device), art.shape[:2]
     if mesh.size == (width, height):
         if (art == art[0, 0]).all() or not art[..., 3].any():
