@@ -53,5 +53,10 @@ def _veils(cells: Cells, alpha: NDArray[np.uint8]) -> Mask:
     even = cells.peak_alpha[veils & (cells.means[..., 3] == cells.peak_alpha)]
     if even.size:
         veils |= sheer & (cells.peak_alpha == np.bincount(even).argmax())
+    if cells.is_trimmed:
+        # A shadow that decided where the picture ends stays, however thin, or it leaves a margin.
+        for side in (np.s_[0], np.s_[-1], np.s_[:, 0], np.s_[:, -1]):
+            if not solid[side].any():
+                veils |= sheer & (cells.peak_alpha == cells.peak_alpha[side].max())
     # Where a veil meets something solid, a cell too faint to be opaque stays with the veil.
     return grown(veils, 1, cells.wraps) & (sheer | solid & (alpha < 128))

@@ -41,6 +41,8 @@ class Cells:
     """The source had one colour a cell already, so there was nothing for a network to draw."""
     twins: Twins | None = None
     crowd: Crowd | None = None
+    is_trimmed: bool = False
+    """Its edges are those of the figure."""
 
     @property
     def bytes(self) -> int:

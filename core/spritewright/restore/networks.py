@@ -6,7 +6,7 @@ from PIL import Image
 
 from spritewright.arrays import Mask, Rgba
 from spritewright.grid.axes import Axis, Grid
-from spritewright.grid.neighbours import NO_WRAP, Wraps, broad, grown, padded
+from spritewright.grid.neighbours import NO_WRAP, Wraps, broad, grown
 from spritewright.grid.network import run_on_grid
 from spritewright.grid.samples import SIDE
 from spritewright.grid.tiles import TILE
@@ -44,8 +44,8 @@ def _grid_of(cells: Rgba, wraps: Wraps) -> Grid:
 
 def _resized(pixels: Rgba, scale: int, wraps: Wraps) -> Rgba:
     """The filter reads a tile's other side, or it would make a seam of its own."""
-    (height, width), reach = pixels.shape[:2], _BICUBIC_REACH * any(wraps)
-    around = Image.fromarray(padded(pixels, reach, wraps) if reach else pixels)
+    (height, width), (down, across) = pixels.shape[:2], (_BICUBIC_REACH * wrap for wrap in wraps)
+    around = Image.fromarray(np.pad(pixels, ((down, down), (across, across), (0, 0)), "wrap"))
     size = width // SIDE * scale, height // SIDE * scale
-    inside = reach, reach, reach + width, reach + height
+    inside = across, down, across + width, down + height
     return np.array(around.resize(size, Image.Resampling.BICUBIC, inside))

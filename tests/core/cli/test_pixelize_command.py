@@ -76,11 +76,19 @@ def test_a_sequence_becomes_stills_with_one_palette(run, draw, walk, listing):
 
 
 @pytest.mark.parametrize("output", ["out", "out.gif"])
-def test_a_sequence_with_an_odd_frame_writes_nothing(run, draw, walk, output):
-    draw("walk/step5.png", size=(30, 16))
+def test_a_sequence_with_a_damaged_frame_writes_nothing(run, draw, walk, output):
+    draw("walk/step4.png", size=(30, 16))
+    Path("walk/step5.png").write_text("not a picture")
     error = run(f"pixelize walk --sequence -o {output} --cell 1", status=1).stderr
-    assert "step5.png: it is 30x16" in error
+    assert "step5.png: " in error
     assert not Path(output).exists()
+
+
+def test_a_sequence_with_a_narrower_frame_is_aligned(run, draw, walk):
+    narrow = draw("walk/step5.png", size=(30, 16))
+    run("pixelize walk --sequence -o out --cell 1 --anchor right")
+    with Image.open("out/step5.png") as made:
+        assert np.array_equal(made.convert("RGBA"), np.pad(narrow, ((0, 0), (2, 0), (0, 0))))
 
 
 def test_svg_frames_are_drawn_at_the_size_of_the_grid(run):

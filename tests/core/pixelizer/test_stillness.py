@@ -92,9 +92,9 @@ def test_frames_share_a_colour_table(examples):
     assert spritewright.pixelize_frames([]) == []
 
 
-def test_frames_of_two_sizes_are_refused():
-    with pytest.raises(spritewright.SpritewrightError, match="frame 2 is 9x8 but the first is 8x8"):
-        animate([np.zeros((8, 8), np.uint8), np.zeros((8, 9), np.uint8)])
+def test_frames_of_two_sizes_that_cannot_be_read_again_are_refused():
+    with pytest.raises(spritewright.SpritewrightError, match="is 9x8 but the first is 8x8; give"):
+        animate(iter([np.zeros((8, 8), np.uint8), np.zeros((8, 9), np.uint8)]))
 
 
 @pytest.mark.parametrize("count", [1, 5, SAMPLED_FRAMES + 20])
