@@ -41,6 +41,8 @@ class PixelArt:
     """The colours in order, for an indexed file. None under `colors="all"`."""
     offset: tuple[int, int]
     """Under `scale="source"`, where the top left lies on the source: an outer outline is beyond."""
+    spacing: tuple[int, int] = (0, 0)
+    """The clear pixels around a sheet's frames, and between them."""
 
 
 class Pixelizer:
@@ -109,10 +111,12 @@ class Pixelizer:
         layout = lay_out(*drawn.size, laid, drawn.placement)
         cells = finish_cells(drawn.frames, layout, options, palette, stillness)
         left, top = margin_pixels(layout.columns[0]), margin_pixels(layout.rows[0])
+        scale, (margin, gap) = options.scale, layout.spacing
         return PixelArt(
             enlarge(cells, layout, self.options.scale),
             None if palette is None else palette.colors,
             (-left, -top) if self.options.scale == "source" else (0, 0),
+            (margin * scale, gap * scale) if isinstance(scale, int) else options.spacing,
         )
 
     def complete(self, drawn: Drawn) -> PixelArt:
