@@ -38,6 +38,19 @@ def test_finished_frames_equal_the_commands(shots):
     assert set(frames[..., 3].flat) == {0, 255}
 
 
+@pytest.mark.parametrize(
+    ("name", "flags"),
+    [("trimmed", "--size x12 --trim"), ("covered", "--size 8x16 --fit cover --anchor left")],
+)
+def test_a_shot_is_placed_as_the_command_places_it(shots, name, flags):
+    shots["placed"]
+    frames = shots.frames(f"{name}/pixel_art")
+    assert np.array_equal(frames, shots.by_command(name, "--sequence", *flags.split()))
+    shown = frames[..., 3].any(0)
+    assert shown[[0, -1]].any(1).all()
+    assert not np.array_equal(frames[0], frames[-1])
+
+
 def test_the_originals_are_as_without_the_extension(shots):
     assert shots.names("png/off") == ["shot_01.png", "shot_03.png", "shot_05.png"]
     assert np.array_equal(shots.frames("png/frames é"), shots.frames("png/off"))
@@ -131,7 +144,9 @@ def test_cycles_noise_does_not_flicker(shots):
 def test_the_controls_follow_the_declaration(shots):
     found = shots["controls"]
     declared = {option.name for option in PixelizeOptions.declared()}
-    assert declared - set(found["names"]) == {"sequence", "sheet", "origin"}
+    assert declared - set(found["names"]) == {
+        *("sequence", "together", "sheet", "sheet_margin", "sheet_gap", "origin")
+    }
     assert PixelizeOptions.parse(found["defaults"]) == PixelizeOptions()
     chosen = PixelizeOptions(size=48, palette=shots.folder / "inks.gpl")
     assert PixelizeOptions.parse(found["set"]) == chosen

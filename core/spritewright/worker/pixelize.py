@@ -2,22 +2,26 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
+from functools import partial
+from itertools import chain
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
 
 import numpy as np
 
+from spritewright.arrays import Rgba
 from spritewright.formats.palettes import write_palette
 from spritewright.options import PixelizeOptions, SnapOptions
 from spritewright.options.kinds import MAX_COLORS
 from spritewright.pixelizer import PixelArt, Pixelizer, make_pixelizer
+from spritewright.pixelizer.together import pixelize_together
 from spritewright.worker.drawings import CachedDraw
 from spritewright.worker.request import Request
 
 
 def pixelize(request: Request) -> None:
-    """Replies with one picture for each. Several are the frames of one animation."""
+    """Replies with one picture for each. Several are one animation's frames, unless `together`."""
     cached = CachedDraw(remember=True) if request.fields.get("remember") else None
     with _palette_in_reach(request.options) as values:
         options = PixelizeOptions.parse(values)
@@ -40,10 +44,17 @@ def _reply(request: Request, art: PixelArt, **fields: object) -> None:
 
 
 def _finished(request: Request, pixelizer: Pixelizer) -> Iterator[PixelArt]:
-    if request.count == 1:
+    if pixelizer.options.together:
+        members = [partial(_one_picture, request, index) for index in range(request.count)]
+        yield from chain(*pixelize_together(pixelizer, members, request.progress))
+    elif request.count == 1:
         yield pixelizer.still(request.picture(), request.progress)
     else:
         yield from pixelizer.animate(request.pictures, request.count, request.progress)
+
+
+def _one_picture(request: Request, index: int) -> list[Rgba]:
+    return [request.picture(index)]
 
 
 @contextmanager

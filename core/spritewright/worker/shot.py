@@ -7,7 +7,6 @@ from spritewright.formats.palettes import write_palette
 from spritewright.formats.write import write_image
 from spritewright.options import PixelizeOptions
 from spritewright.pixelizer import Animator, Pixelizer
-from spritewright.progress import part
 from spritewright.worker.drawings import DRAWINGS, CachedDraw, FrameFile
 from spritewright.worker.outputs import Outputs, paths, refuse_overwriting
 from spritewright.worker.request import Request
@@ -41,10 +40,8 @@ def palette(request: Request) -> None:
     """Fits one palette on `sources`, saves it as `output`, and replies with its `colors`."""
     sources, pixelizer = paths(request.fields["sources"]), _pixelizer(request)
     animator = Animator(pixelizer)
-    fitted = pixelizer.fit(
-        animator.draw(FrameFile(source), part(request.progress, index, len(sources)))
-        for index, source in enumerate(sources)
-    )
+    drawn = animator.draw_all(lambda: map(FrameFile, sources), len(sources), request.progress)
+    fitted = pixelizer.fit(drawn)
     if fitted is None:
         raise OptionError("There is no palette to lock while Colours is All: choose a number.")
     outputs = Outputs(request)

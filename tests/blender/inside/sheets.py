@@ -34,7 +34,8 @@ def rigged():
     sheet = toadstool("rigged", "Walk", "Wave")
     sheet.directions, sheet.camera, sheet.normal_map = "4", "side", True
     sheet.actions[1].loop = False
-    sheet.id_data.spritewright.options.outline = "outer"
+    options = sheet.id_data.spritewright.options
+    options.outline, options.trim = "outer", True  # A sheet frames its model by itself.
     track = sheet.object.animation_data.nla_tracks.new()
     track.strips.new("Wave", 1, bpy.data.actions["Wave"])
     sheet.id_data.frame_set(3)

@@ -39,6 +39,17 @@ def backdrop():
     animate()
 
 
+def placed():
+    scene = fresh("trimmed")
+    scene.render.film_transparent, options = True, scene.spritewright.options
+    options.use_size, options.size, options.trim = True, (0, 12), True
+    animate()
+    options = fresh("covered").spritewright.options
+    options.use_size, options.size, options.fit = True, (8, 16), "cover"
+    options.use_anchor, options.anchor = True, "left"
+    animate()
+
+
 def graded(name, file_format, mode="RGBA"):
     scene = fresh(name)
     scene.render.film_transparent, scene.render.dither_intensity = True, 0
@@ -181,6 +192,7 @@ play(
     formats,
     opaque,
     backdrop,
+    placed,
     rendered_already,
     resumed,
     still,

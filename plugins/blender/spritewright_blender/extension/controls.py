@@ -16,7 +16,7 @@ OPTIONS: list[dict[str, Any]] = [
     option
     for option in _PIXELIZE["options"]
     # A render is one frame. Sheets have a panel of their own.
-    if option["scope"] == "everywhere" and option["name"] != "sheet"
+    if option["scope"] == "everywhere" and not option["name"].startswith("sheet")
 ]
 _OWN_VALUE = {"count": "number", "palette": "file", "color": "colour"}
 """Kinds with named choices as well: what the last choice, a value of the user's, is called."""
@@ -95,7 +95,7 @@ def _editor(option: dict[str, Any], start: Any) -> tuple[Callable[..., Any], dic
         case "count":
             return props.IntProperty, limits | {"default": start if isinstance(start, int) else 16}
         case "pair":
-            limits["min"] *= not option["first_alone"]  # A second number of 0 is left out.
+            limits["min"] *= not option["first_alone"]  # A number of 0 is left out.
             second = 0 if option["first_alone"] else 64
             return props.IntVectorProperty, limits | {"size": 2, "default": start or (64, second)}
         case "choice":
@@ -130,8 +130,10 @@ def _value(group: Any, option: dict[str, Any]) -> Any:
     match option["kind"]:
         case "number":
             return float(f"{value:.6g}")  # As typed: Blender's floats have 32 bits.
+        case "pair" if option["first_alone"]:
+            return [value[0] or None, value[1]] if value[1] else value[0]
         case "pair":
-            return list(value) if value[1] or not option["first_alone"] else value[0]
+            return list(value)
         case "color":
             return [round(channel * 255) for channel in value]
         case "palette" if not value:

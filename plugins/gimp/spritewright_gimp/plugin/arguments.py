@@ -10,6 +10,10 @@ from .libraries import Gimp
 
 REPLACE, NEW_LAYER, NEW_IMAGE = "replace", "new-layer", "new-image"
 
+_SPACING = {"sheet-margin", "sheet-gap"}
+_OF_A_NEW_IMAGE = {"scale", "anchor", "fit"}
+"""In place, a layer keeps its size, and every cell lies where it came from."""
+
 _OUTPUT = {
     "name": "output",
     "label": "Result",
@@ -33,6 +37,16 @@ _IN_GIMP = {
         "label": "Layers are frames",
         "help": "The layers are the frames of one animation, from the bottom up: one grid, one "
         "palette, no flicker. It takes the selected layers, or all if only one is selected.",
+    },
+    "together": {
+        "label": "Layers are poses",
+        "help": "The layers share one scale, canvas and palette, as a character's poses should. "
+        "It takes the selected layers, or all if only one is selected.",
+    },
+    "anchor": {
+        "help": "Where the picture lies in a new image. Auto is the centre, or the bottom if the "
+        "layers are poses.",
+        "implied": "auto",
     },
     "scale": {"help": "Pixels for each cell in a new image. In place, a layer keeps its size."},
     "palette": {"help": "Use only these colours: a built-in palette, one of GIMP's, or a file."},
@@ -91,7 +105,8 @@ class Argument:
 
     def _choices(self) -> Any:
         choices = Gimp.Choice.new()
-        for number, word in enumerate(self.declared["choices"]):
+        unset = [self.default] if self.default not in self.declared["choices"] else []
+        for number, word in enumerate([*unset, *self.declared["choices"]]):
             label = word.replace("-", " ").capitalize().replace("d steinberg", "d-Steinberg")
             choices.add(word, number, label, "")
         return choices
@@ -115,7 +130,8 @@ class Settings:
     @property
     def needs_alpha(self) -> bool:
         clears = "background" in self.options and not self.needs_color  # There, the reference's.
-        return clears or "transparent" in self.options
+        has_gaps = self.command == "pixelize" and bool(self.options.keys() & _SPACING)
+        return clears or has_gaps or "transparent" in self.options
 
 
 class Arguments:
@@ -138,7 +154,9 @@ class Arguments:
         given = {argument.name for argument in self.all if argument.given(config) is not None}
         pairs = self._rivals if "limit-palette" in given else self._rivals + self._partners
         names = {first for first, second in pairs if second in given}
-        return names if config.get_property("output") == NEW_IMAGE else names | {"scale"}
+        names |= set() if "sheet" in given else _SPACING
+        names |= {"together"} if "sequence" in given else set()
+        return names if config.get_property("output") == NEW_IMAGE else names | _OF_A_NEW_IMAGE
 
     def settings(self, config: Any) -> Settings:
         left_out = self.overruled(config) | {"output", "limit-palette"}
@@ -147,7 +165,7 @@ class Arguments:
         is_animation, finished = options.pop("sequence", False), options.pop("reference", None)
         # With a clear margin added, a layer would seem to have no backdrop.
         is_ruled = not options.keys() & {"size", "sheet", "wrap", "like", "background"}
-        is_ruled &= self._command == "pixelize"
+        is_ruled &= self._command == "pixelize" and not options.keys() & {"trim", "together"}
         cell = (
             config.get_property("cell") if is_ruled and options.get("outline") == "outer" else None
         )

@@ -26,18 +26,18 @@ class Result:
 
 @dataclass(frozen=True)
 class Task:
-    """One request: a drawable, or an animation's frames, seen through one `area`."""
+    """One request: a drawable, an animation's frames or a figure's poses, each with its area."""
 
     settings: Settings
     drawables: list[Any]
-    area: Area
+    areas: list[Area]
 
     def send(self, worker: Worker, remember: bool) -> Job:
         in_place = self.settings.output != NEW_IMAGE
         fields = {"options": self._options(in_place), "in_place": in_place, "remember": remember}
         readers: list[Source] = [
-            Reader(each, self.area, None if in_place else all_masks(each))
-            for each in self.drawables
+            Reader(each, area, None if in_place else all_masks(each))
+            for each, area in zip(self.drawables, self.areas, strict=True)
         ]
         if self.settings.reference:
             readers.append(reference.source(self.settings.reference))
@@ -45,9 +45,8 @@ class Task:
 
     def result(self, drawable: Any, reply: Message) -> Result:
         picture, (left, top) = reply.picture, reply.fields.get("offset", (0, 0))
-        x, y = (
-            (0, 0) if self.settings.output == NEW_IMAGE else (self.area.x + left, self.area.y + top)
-        )
+        area = self.areas[self.drawables.index(drawable)]
+        x, y = (0, 0) if self.settings.output == NEW_IMAGE else (area.x + left, area.y + top)
         return Result(drawable, picture, Area(x, y, picture.width, picture.height))
 
     def _options(self, in_place: bool) -> dict[str, Any]:
@@ -55,7 +54,7 @@ class Task:
         if self.settings.command not in ("pixelize", "snap"):
             return options
         if self.settings.command == "pixelize":  # The image's corner, so that layers line up.
-            options["origin"] = [-self.area.x, -self.area.y]
+            options["origin"] = [-self.areas[0].x, -self.areas[0].y]
         if in_place:
             options["scale"] = "source"
         if "palette" in options:
@@ -73,7 +72,8 @@ def plan(image: Any, drawables: list[Any], settings: Settings) -> list[Task]:
         raise Refusal("The layer is gone: close this dialog, and select another.")
     if settings.needs_color and not (settings.reference and settings.reference.is_valid()):
         raise Refusal("There is no reference: open the finished picture, then run this again.")
-    if settings.is_animation and len(drawables) == 1 and drawables[0].is_layer():
+    are_poses = "together" in settings.options
+    if (settings.is_animation or are_poses) and len(drawables) == 1 and drawables[0].is_layer():
         group = drawables[0].get_parent()
         drawables = group.get_children() if group else image.get_layers()
     bounds = selected(image)
@@ -89,10 +89,11 @@ def plan(image: Any, drawables: list[Any], settings: Settings) -> list[Task]:
         cell, room = settings.outlined_cell, canvas(image)
         parts = [(each, area.in_whole_cells(cell) & (room | area)) for each, area in parts]
     whole = reduce(Area.__or__, (area for _, area in parts))
-    if settings.is_animation:
-        return [Task(settings, [drawable for drawable, _ in parts], whole)]
+    if settings.is_animation or are_poses:
+        areas = [area if are_poses else whole for _, area in parts]
+        return [Task(settings, [drawable for drawable, _ in parts], areas)]
     is_shared = settings.output == NEW_IMAGE
-    return [Task(settings, [drawable], whole if is_shared else area) for drawable, area in parts]
+    return [Task(settings, [drawable], [whole if is_shared else area]) for drawable, area in parts]
 
 
 def _depths(image: Any, item: Any) -> list[int]:

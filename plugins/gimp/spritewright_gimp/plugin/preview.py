@@ -74,18 +74,18 @@ class Preview:
                     image = PreviewImage(task.result(shown, reply), task.settings)
                     yield from (True for _ in image.fill())
                     self._viewport.show(image)
-                    self._status.set_text(_summary(image, reply, len(task.drawables)))
+                    self._status.set_text(_summary(image, reply, task))
                     return
         finally:
             job.cancel()
 
 
-def _summary(image: PreviewImage, reply: Message, frames: int) -> str:
+def _summary(image: PreviewImage, reply: Message, task: Task) -> str:
     parts = [f"{image.area.width} \N{MULTIPLICATION SIGN} {image.area.height} pixels"]
     if palette := reply.fields.get("palette"):
         parts.append(f"a palette of {len(palette)}")
-    if frames > 1:
-        parts.append(f"{frames} frames")
+    if (count := len(task.drawables)) > 1:
+        parts.append(f"{count} {'frames' if task.settings.is_animation else 'poses'}")
     if image.turns_rgb:
         parts.append("and the image becomes RGB")
     return ", ".join(parts)

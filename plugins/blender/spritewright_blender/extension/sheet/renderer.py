@@ -17,7 +17,7 @@ from .actions import BoundAction, bind_action, suspend_animation
 from .render_scene import RenderScene, render, tilt
 
 _MAX_CELLS = 2**26
-_SET_BY_THE_SHEET = ("cell", "size", "scale", "wrap")
+_SET_BY_THE_SHEET = ("cell", "size", "scale", "wrap", "trim", "anchor", "fit")
 _WIDER = (0, 0.06, 0.14, 0.26)
 """Shares of the sprite to leave clear, in turn, if more renders than was measured."""
 
