@@ -105,3 +105,27 @@ def test_a_colour_of_one_frame_counts(game):
     frames[0].save(game / "art/ball.png", save_all=True, append_images=frames[1:])
     game.build()
     assert list(RED) in colors(game)
+
+
+def test_a_rule_takes_the_best_of_a_palette_only_where_it_sets_both(game):
+    overrides = {
+        "whole": 'palette = "reds.hex"',
+        "own": "colors = 3",
+        "kept": 'keep_colors = "0ff"',
+    }
+    tables = [f'[[rule.override]]\nmatch = "{name}.png"\n{key}' for name, key in overrides.items()]
+    game.rules("\n".join(['palette = "reds.hex"', "colors = 2", *tables]))
+    game.write("reds.hex", "dc1e28\nb41821\n96141b\n781016\n")
+    for name in ("both", *overrides):
+        shade(game, name, RED)
+    game.build()
+
+    def used(name):
+        return {
+            rgb.tobytes().hex() for rgb in game.pixels(f"out/{name}.png")[..., :3].reshape(-1, 3)
+        }
+
+    assert len(used("whole")) > len(used("both")) == 2
+    assert used("both") < used("whole")
+    assert not used("own") <= used("whole")
+    assert len(used("kept")) == 1

@@ -1,12 +1,13 @@
 """Options of a set of files, which the command and a project's rules both take."""
 
 from dataclasses import dataclass, field
+from pathlib import Path
 
 from spritewright.formats.kinds import DEFAULT_FPS
 from spritewright.options import Options
 from spritewright.options.background import BackgroundOptions
 from spritewright.options.base import declare
-from spritewright.options.kinds import MAX_COLORS, Count, Number
+from spritewright.options.kinds import MAX_COLORS, ColorList, Count, Number, Palette
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -28,4 +29,16 @@ class PaletteOptions(BackgroundOptions):
             Count(1, MAX_COLORS, ("auto",)),
             "At most this many colours. auto keeps every flat colour, and merges the rest.",
         ),
+    )
+    palette: str | Path | None = field(
+        default=None,
+        metadata=declare(
+            "Palette",
+            Palette(),
+            "Choose the best colours of this palette; with auto, all that the inputs need.",
+        ),
+    )
+    keep_colors: tuple[str, ...] | None = field(
+        default=None,
+        metadata=declare("Keep colours", ColorList(), "Colours that the palette must hold."),
     )

@@ -10,6 +10,7 @@ from spritewright.batch.options import PaletteOptions
 from spritewright.cli.flags import declared_flags, file_flags
 from spritewright.errors import SpritewrightError
 from spritewright.options import PixelizeOptions
+from spritewright.options.kinds import MAX_COLORS
 
 if TYPE_CHECKING:
     from spritewright.arrays import Colors
@@ -24,7 +25,9 @@ def palette(inputs: tuple[Path, ...], output: str, force: bool, **values: Any) -
     Each INPUT is a file or a folder. Transparent pixels use up no colour.
     """
     given = PaletteOptions.parse(values)
-    options = {"colors": given.colors, "background": given.background, "cell": 1}
+    # To pixelize, auto beside a palette means all of it. A number leaves out what is not needed.
+    count = MAX_COLORS if given.palette and given.colors == "auto" else given.colors
+    options = given.as_json() | {"colors": count, "cell": 1}
     _run(inputs, output, force, PixelizeOptions.parse(options))
 
 
@@ -40,10 +43,11 @@ def _run(named: tuple[Path, ...], output: str, force: bool, options: PixelizeOpt
     check_palette_output(path)
     inputs, problems = find_inputs(named, path)
     sources = [entry.path for entry in inputs]
-    with Destination(path, False, sources, force).writing([path]):
+    read = [*sources, options.palette] if isinstance(options.palette, Path) else sources
+    with Destination(path, False, read, force).writing([path]):
         # auto covers every colour whatever its area, so only a number makes pictures compete.
-        if len(sources) > 1 and isinstance(options.colors, int):
-            colors = share_palette(sources, options.colors, problems, options.background)
+        if len(sources) > 1 and isinstance(options.colors, int) and not options.palette:
+            colors = share_palette(sources, options.colors, options, problems)
         else:
             colors = fit_palette(sources, options, problems)
         for problem in problems:
@@ -61,7 +65,7 @@ def _run(named: tuple[Path, ...], output: str, force: bool, options: PixelizeOpt
 
 
 def share_palette(
-    sources: list[Path], limit: int, problems: list[SpritewrightError], background: str = "keep"
+    sources: list[Path], limit: int, options: PixelizeOptions, problems: list[SpritewrightError]
 ) -> "Colors | None":
     """As `fit_palette`, but each source has the same say, as in a project."""
     import numpy as np
@@ -70,19 +74,21 @@ def share_palette(
     from spritewright.cli.progress import progress_bar
     from spritewright.palette.fit import by_lightness
     from spritewright.palette.project import additions
+    from spritewright.pixelizer.palette_choice import pinned_colors
 
     pictures = []
     with progress_bar(f"{len(sources)} files") as progress:
         for done, source in enumerate(sources, start=1):
             try:
-                pictures.append(source_colors([source], background))
+                pictures.append(source_colors([source], options.background))
             except SpritewrightError as error:
                 problems.append(error)
             progress(done / len(sources))
-    # A project leaves an entry or more for later art. This palette never grows, so it takes all.
-    colors = additions(np.empty((0, 3), np.uint8), pictures, limit, count=limit)
-    if not len(colors):
+    if not any(map(len, pictures)):
         return None
+    # A project leaves an entry or more for later art. This palette never grows, so it takes all.
+    colors = pinned_colors(options.keep_colors)
+    colors = np.vstack([colors, additions(colors, pictures, limit, count=limit)])
     rest = additions(colors, pictures, limit + 1, count=limit)
     return by_lightness(np.vstack([colors, rest])[:limit])
 

@@ -96,6 +96,9 @@ class Tally:
     def where(self, keep: NDArray[np.bool_]) -> "Tally":
         return Tally(self.codes[keep], self.counts[keep])
 
+    def without(self, colors: Colors) -> "Tally":
+        return self.where((self.codes[:, None] != to_codes(colors)).all(axis=1))
+
     def most(self, count: int) -> "Tally":
         """The `count` commonest colours."""
         kept = np.sort(np.argsort(-self.counts, kind="stable")[:count])

@@ -19,22 +19,24 @@ _MOST = MAX_COLORS - 17  # which leaves room for transparency, and for an outlin
 
 def color_count(cells: int) -> int:
     """For a frame of that many cells."""
-    return round(np.interp(cells**0.5, _SIDES, _COLORS))
+    return round(float(np.interp(cells**0.5, _SIDES, _COLORS)))
 
 
-def banded_colors(census: Census, count: int, is_shared: bool) -> Colors:
-    """About `count` colours, from dark to light.
+def banded_colors(census: Census, count: int, is_shared: bool, pinned: Colors) -> Colors:
+    """About `count` colours, from dark to light, with all of `pinned` among them.
 
     There are more only for flat art that has more, and where a palette that `is_shared` by several
     frames would otherwise have nothing near some colour.
     """
     cells = sum(kind.counts.sum() for kind in census.kinds)
     if not cells:
-        return np.empty((0, 3), np.uint8)
+        return by_lightness(pinned)
     flats = flat_colors(census)
-    kept = _worth_keeping(without_ramps(flats), cells, count).colors
+    own = _worth_keeping(without_ramps(flats), cells, count).without(pinned)
+    kept = np.r_[pinned, own.most(max(0, _MOST - 2 - len(pinned))).colors]
     points = points_of(census, coarse=sum(map(len, census.kinds)) > 4096, area_tolerance=_BAND)
-    colors = compromise(points, flats, max(count, len(kept) + 2 * (len(kept) >= count)), kept)
+    limit = min(MAX_COLORS, max(count, len(kept) + 2 * (len(kept) >= count)))
+    colors = compromise(points, flats, limit, kept)
     if is_shared:
         colors = cover(points.with_tolerance(DETAIL_TOLERANCE), colors, _MOST)[0]
     return by_lightness(colors)
@@ -42,5 +44,5 @@ def banded_colors(census: Census, count: int, is_shared: bool) -> Colors:
 
 def _worth_keeping(flats: Tally, cells: float, count: int) -> Tally:
     if flats.counts.sum() > _FLAT_ART * cells:
-        return flats.where(flats.counts >= 1).most(_MOST - 2)
+        return flats.where(flats.counts >= 1)
     return flats.where(flats.counts >= 4).most(count // 2)

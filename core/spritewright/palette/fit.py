@@ -14,28 +14,30 @@ from spritewright.palette.space import from_points, to_points
 _FEW_FLATS = 48
 _ACCENT = 0.2
 """How vivid a small feature is, and how far from the rest, to get a colour."""
-_NO_COLORS = np.empty((0, 3), np.uint8)
+NO_COLORS = np.empty((0, 3), np.uint8)
 
 
-def fit_colors(census: Census, limit: int, may_drop_flats: bool) -> Colors:
-    """At most `limit` colours, from dark to light.
+def fit_colors(
+    census: Census, limit: int, may_drop_flats: bool, pinned: Colors = NO_COLORS
+) -> Colors:
+    """At most `limit` colours, from dark to light, with all of `pinned` among them.
 
     Where those cannot cover the census within tolerance, a fit that `may_drop_flats` chooses
     afresh, with more care for a short palette; any other keeps the flat colours and adds what it
     can.
     """
-    count = sum(map(len, census.kinds))
-    if census.is_pixel_art(limit) or not count:
-        return by_lightness(census.every.colors)
-    flats = flat_colors(census)
+    count, room = sum(map(len, census.kinds)), limit - len(pinned)
+    if not count or (census.copied and len(census.every.without(pinned)) <= room):
+        return by_lightness(np.r_[pinned, census.every.colors])
+    flats = flat_colors(census).without(pinned)
     points = points_of(census, coarse=may_drop_flats and limit <= 32 and count > 4096)
-    if not may_drop_flats or len(flats) <= limit:
-        kept = flats.most(limit - limit // 8 if len(flats) > limit else limit).colors
-        colors, missed = cover(points, kept, limit)
+    if not may_drop_flats or len(flats) <= room:
+        kept = flats.most(room - room // 8 if len(flats) > room else room).colors
+        colors, missed = cover(points, np.r_[pinned, kept], limit)
         # Giving up a flat colour pays only if more cells than its own are left unserved.
         if not may_drop_flats or missed <= min(flats.counts, default=0):
-            return by_lightness(_in_use(colors, points, census))
-    return by_lightness(compromise(points, flats, limit))
+            return by_lightness(np.r_[pinned, _in_use(colors, points, census)])
+    return by_lightness(compromise(points, flats, limit, pinned))
 
 
 def by_lightness(colors: Colors) -> Colors:
@@ -70,7 +72,7 @@ def _in_use(colors: Colors, points: Points, census: Census) -> Colors:
     return colors[used]
 
 
-def compromise(points: Points, flats: Tally, limit: int, kept: Colors = _NO_COLORS) -> Colors:
+def compromise(points: Points, flats: Tally, limit: int, kept: Colors = NO_COLORS) -> Colors:
     """The best few colours for a picture that needs more. They begin with `kept`."""
     fixed = to_points(kept)
     centres = np.r_[fixed, _k_means(points, limit, fixed)]

@@ -1,121 +1,61 @@
-"""Matches a source's colours to a palette that the user gave, as an artist would recolour it."""
+"""Matches a source's colours to a palette that the user gave, as an artist would recolour it.
 
-from collections.abc import Callable, Sequence
+All are matched at once: each should look like itself, and each step between two neighbours like
+that step. So a ramp of shades goes to a ramp. `costs` says what looks alike.
+"""
 
 import numpy as np
 from numpy.typing import NDArray
 
-from spritewright.arrays import Colors, Floats, Rgba
-from spritewright.color.codes import RGB, packed, to_codes
-from spritewright.color.oklab import distance, nearest, to_oklab
-from spritewright.grid.neighbours import Wraps, bands
-from spritewright.options.kinds import MAX_COLORS
-from spritewright.palette.census import Census
-from spritewright.palette.fit import fit_colors
-from spritewright.palette.flats import without_ramps
+from spritewright.arrays import Colors, Floats
+from spritewright.color.codes import to_codes
+from spritewright.color.oklab import distance
+from spritewright.palette.costs import color_costs, ramp_costs, space_for, step_costs
+from spritewright.palette.inks import Inks
+from spritewright.palette.labelling import cheapest_labels
 from spritewright.palette.mapping import Palette
+from spritewright.palette.space import to_points
 
-_GREYISH = 0.04
-"""The chroma at which a colour begins to have a hue worth keeping."""
-_TOLD_APART = 0.05
-"""Regions this far apart in OKLab were meant to differ."""
-_FURTHEST_MOVE = 0.2
+_OPTIONS = 6
+"""An ink chooses among so many of the likest colours."""
 _ALREADY_THERE = 0.015
+_LEAST_SHARE, _SHORT_OUTLINE = 0.05, 16
+"""Two inks are neighbours if they share so much of the shorter outline. A speck's counts as 16."""
 
 
-def match_palette(colors: Colors, census: Census, frames: Sequence[tuple[Rgba, Wraps]]) -> Palette:
-    """`census` is of `frames`, which tell which regions are neighbours."""
-    plain = Palette(colors, _space_for(colors))
-    limit = MAX_COLORS if census.is_pixel_art(MAX_COLORS) else min(MAX_COLORS, 32 + 3 * len(colors))
-    inks = fit_colors(census, limit, may_drop_flats=False)
-    if not len(inks):
-        return plain
-    stand_ins = plain.choose(to_codes(inks))
-    regions = np.flatnonzero(without_ramps(census.even.most(1024)).count(to_codes(inks)))
-    if len(regions) > 1:
-        borders = sum((_borders(inks, *frame) for frame in frames), np.zeros((len(inks),) * 2))
-        _keep_apart(plain, inks, stand_ins, regions, borders)
-    return Palette(colors, plain.space, inks, stand_ins)
+def match_palette(colors: Colors, inks: Inks) -> Palette:
+    space = space_for(colors)
+    costs = color_costs(inks.colors, colors, space)
+    strays = ramp_costs(space(inks.colors), space(colors), inks.weights, costs)
+    costs += strays
+    _hold_matches(costs, inks.colors, colors)
+    # A step is best kept by another shade of the ramp, so those come before likelier hues.
+    options = np.argsort(costs + 2 * strays, axis=1, kind="stable")[:, :_OPTIONS]
+    pairs, felt = _neighbours(inks)
+    are_regions = inks.are_flat[pairs[0]] & inks.are_flat[pairs[1]]
+    steps = step_costs(inks.colors, colors, space, pairs, options, are_regions)
+    labels = cheapest_labels(
+        np.take_along_axis(costs, options, axis=1),
+        np.hstack([pairs, pairs[::-1]]),
+        np.concatenate([steps, steps.swapaxes(1, 2)]) * felt.reshape(-1, 1, 1),
+    )
+    return Palette(colors, space, inks.colors, options[np.arange(len(labels)), labels])
 
 
-def _space_for(colors: Colors) -> Callable[[Colors], Floats]:
-    """A single ramp, like the Game Boy's, has no hues to choose among."""
-    lab = to_oklab(colors)
-    ramp = np.column_stack([np.ones(len(lab)), lab[:, 0]])
-    strays = np.abs(ramp @ np.linalg.lstsq(ramp, lab[:, 1:])[0] - lab[:, 1:]).max()
-    ranges = np.ptp(lab, axis=0)
-    return _by_lightness if strays < 0.03 and ranges[0] > ranges[1:].max() else _by_hue
+def _hold_matches(costs: Floats, inks: Colors, palette: Colors) -> None:
+    """Leaves no other choice to an ink that is in the palette already, or all but."""
+    closest = Palette(palette).choose(to_codes(inks))
+    held = distance(to_points(inks), to_points(palette)[closest]) < _ALREADY_THERE
+    costs[held] = np.inf
+    costs[held, closest[held]] = 0
 
 
-def _by_lightness(colors: Colors) -> Floats:
-    return to_oklab(colors) * np.array([1, 0.1, 0.1], np.float32)
-
-
-def _by_hue(colors: Colors) -> Floats:
-    """OKLab with muted colours pushed out toward vivid ones, and so away from the greys."""
-    lab = to_oklab(colors)
-    chroma = np.hypot(lab[:, 1], lab[:, 2])
-    lab[:, 1:] *= (0.75 + 0.14 * chroma / (chroma**2 + _GREYISH**2))[:, None]
-    return lab
-
-
-def _borders(inks: Colors, pixels: Rgba, wraps: Wraps) -> NDArray[np.float64]:
-    """How many cell sides each ink shares with each other."""
-    codes, clear = packed(pixels), len(inks)
-    labels = np.empty(codes.shape, np.uint16)
-    for rows in bands(*codes.shape):
-        found = Palette(inks).choose(codes[rows].ravel()).reshape(codes[rows].shape)
-        labels[rows] = np.where(codes[rows] > RGB, found, clear)
-    counts = np.zeros((clear + 1) ** 2)
-    for lines, wrap in zip((labels, labels.T), wraps, strict=True):
-        first, second = (lines, np.roll(lines, 1, axis=0)) if wrap else (lines[1:], lines[:-1])
-        differ = first != second
-        pairs = first[differ].astype(np.uint32) * (clear + 1) + second[differ]
-        counts += np.bincount(pairs, minlength=len(counts))
-    one_way = counts.reshape(clear + 1, -1)[:clear, :clear]
-    return one_way + one_way.T
-
-
-def _keep_apart(
-    palette: Palette,
-    inks: Colors,
-    stand_ins: NDArray[np.intp],
-    regions: NDArray[np.intp],
-    borders: NDArray[np.float64],
-) -> None:
-    """Where two neighbouring `regions` have one stand-in, gives either its next best."""
-    lab, palette_lab = to_oklab(inks), to_oklab(palette.colors)
-    costs = distance(palette.space(inks)[:, None], palette.space(palette.colors))
-    # Keeping two greys apart is no reason to paint one blue.
-    chroma, palette_chroma = (np.hypot(*colors[:, 1:].T) for colors in (lab, palette_lab))
-    garish = palette_chroma > 2 * chroma[:, None] + _GREYISH / 4
-    unfit = garish | (np.abs(lab[:, :1] - palette_lab[:, 0]) > _FURTHEST_MOVE)
-    perimeters = borders.sum(axis=1)
-    rivals = np.zeros(borders.shape, bool)
-    rivals[np.ix_(regions, regions)] = True
-    rivals &= borders >= np.maximum(3, np.minimum.outer(perimeters, perimeters) / 4)
-    rivals &= distance(lab[:, None], lab) >= _TOLD_APART
-
-    closest_region = regions[nearest(lab, lab[regions])]
-    closest_region[regions] = regions
-
-    def next_best(ink: int, other: int) -> tuple[float, int, int]:
-        shared = stand_ins[ink]
-        extra = costs[ink] - costs[ink, shared]
-        # The darker of the two stays the darker, and no other border is lost.
-        lighter = lab[ink, 0] - lab[other, 0]
-        if abs(lighter) > _TOLD_APART / 2:
-            extra[(palette_lab[:, 0] - palette_lab[shared, 0]) * lighter < 0] = np.inf
-        extra[stand_ins[rivals[ink]]] = extra[unfit[ink]] = np.inf
-        if distance(lab[ink], palette_lab[shared]) < _ALREADY_THERE:
-            extra[:] = np.inf
-        return float(extra.min()), ink, int(extra.argmin())
-
-    pairs = np.argwhere(np.triu(rivals))
-    for first, second in pairs[np.argsort(-borders[tuple(pairs.T)], kind="stable")]:
-        if stand_ins[first] == stand_ins[second]:
-            extra, ink, color = min(next_best(first, second), next_best(second, first))
-            if extra <= min(_FURTHEST_MOVE, 2 * float(distance(lab[first], lab[second]))):
-                # The region's own stray tints go with it, or they would be left as a halo.
-                followers = (closest_region == ink) & (stand_ins == stand_ins[ink])
-                stand_ins[followers] = color
+def _neighbours(inks: Inks) -> tuple[NDArray[np.intp], Floats]:
+    """Both (2, count): the pairs of inks that meet, and how much that matters to each of them."""
+    outlines = inks.borders.sum(axis=1)
+    shares = inks.borders / np.minimum.outer(outlines, outlines).clip(min=_SHORT_OUTLINE)
+    pairs = np.array(np.nonzero(np.triu(shares >= _LEAST_SHARE)))
+    # Two flat regions need to differ even where they meet along a short way.
+    share = shares[pairs[0], pairs[1]] ** np.where(inks.are_flat[pairs].all(axis=0), 0.5, 1)
+    weights = inks.weights[pairs]  # The smaller of the two gives way.
+    return pairs, (share * weights.min(axis=0) / weights).astype(np.float32)

@@ -21,6 +21,22 @@ def test_one_palette_serves_a_set(run, draw):
     assert sorted(read_palette(Path("game.gpl")).tolist()) == [[0, 90, 200], [255, 0, 77]]
 
 
+@pytest.mark.parametrize("inputs", ["art", "art/a.png"])
+@pytest.mark.parametrize("more", ["", "--palette pico-8"])
+def test_a_palette_holds_the_kept_colours(run, draw, inputs, more):
+    draw("art/a.png"), draw("art/b.png")
+    run(f"palette {inputs} -o game.gpl --colors 2 --keep-colors 010203 {more}")
+    assert sorted(read_palette(Path("game.gpl")).tolist()) == [[1, 2, 3], [255, 0, 77]]
+
+
+def test_a_palette_can_be_the_part_of_another_that_a_set_needs(run, draw):
+    draw("art/a.png"), draw("art/b.png", color=(10, 130, 80, 255))
+    Path("all.hex").write_text("000000\nff004d\nffffff\n008751\n")
+    run("palette art -o game.gpl --colors auto --palette all.hex")
+    assert read_palette(Path("game.gpl")).tolist() == [[255, 0, 77], [0, 135, 81]]
+    assert "an input" in run("palette art -o all.hex --palette all.hex --force", status=2).stderr
+
+
 @pytest.mark.parametrize("limit", [8, 16, "auto"])
 def test_a_large_picture_does_not_outvote_small_ones(run, draw, limit):
     sprites = [(200, 30, 40), (40, 160, 60), (240, 200, 40), (110, 70, 40), (20, 20, 20)]

@@ -63,6 +63,12 @@ def test_a_grainy_flash_is_kept_in_footage_that_fills_the_palette(options):
     assert abs(ball_in_flash(decode, 400, **options) - RED).max() <= 16
 
 
+@pytest.mark.parametrize("options", [{}, {"colors": 32}], ids=str)
+def test_a_muted_flat_flash_is_kept_among_colours_much_like_it(options):
+    muted = (60, 140, 90)
+    assert tuple(ball_in_flash(lambda: flashing(footage, muted), **options)) == muted
+
+
 def test_a_speck_of_the_colour_in_every_frame_does_not_hide_the_flash():
     specked = BLUE.copy()
     specked[::8, 3, :3] = RED
