@@ -77,11 +77,11 @@ def snap(image: Picture, options: SnapOptions) -> Image.Image:
 
     The result's mode is as for `pixelize`. A picture with no grid is a `SpritewrightError`.
     """
-    from spritewright.pixelizer.snapper import Snapper
+    from spritewright.pixelizer.snapper import snapper
 
     if options.sequence:
         raise OptionError("Option sequence has no effect on one picture: use the snap command.")
-    art = Snapper(options.for_pixelizer()).still(to_still(image))
+    art = snapper(options.for_pixelizer()).still(to_still(image))
     return to_image(art.pixels, art.palette)
 
 

@@ -46,7 +46,7 @@ class SnapOptions(BackgroundOptions):
     scale: int | Literal["source"] = _of_pixelize("scale")
 
     def for_pixelizer(self) -> PixelizeOptions:
-        """The form that a `Snapper` takes, and in which a project's rule holds them."""
+        """The form that `snapper` takes, and in which a project's rule holds them."""
         return PixelizeOptions.parse(self.as_json() | {"cell": self.cell or None})
 
     def idle(self) -> Iterator[tuple[str, str]]:

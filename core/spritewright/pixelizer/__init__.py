@@ -12,6 +12,6 @@ def make_pixelizer(options: PixelizeOptions, snap: bool) -> Pixelizer:
     """With `snap`, one that finds the grid. It is loaded late, so `pixelize` does not wait."""
     if not snap:
         return Pixelizer(options)
-    from spritewright.pixelizer.snapper import Snapper
+    from spritewright.pixelizer.snapper import snapper
 
-    return Snapper(options)
+    return snapper(options)

@@ -20,7 +20,8 @@ def settle_alpha(cells: Cells, mode: Alpha) -> Rgba:
     if source.min() == 255 and drawn.min() == 255:
         return cells.drawn
     alpha = np.where(source == 255, source, np.minimum(drawn, cells.peak_alpha))
-    enlarged_pixel_art = cells.copied and cells.step > 1
+    # No edge of such art was blurred, so all its translucency was meant.
+    enlarged_pixel_art = cells.was_enlarged or (cells.copied and cells.step > 1)
     if mode == "hard":
         alpha = _hard(alpha)
     elif mode == "auto" and not enlarged_pixel_art:

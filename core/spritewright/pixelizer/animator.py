@@ -39,8 +39,9 @@ class Animator:
     """Serves one animation, in one thread. Every frame of it goes through `draw`."""
 
     def __init__(self, pixelizer: "Pixelizer") -> None:
-        self._pixelizer, self._state = pixelizer, AnimationState(canvas=pixelizer.canvas)
-        self._size: tuple[int, int] | None = None
+        self._given = self._pixelizer = pixelizer
+        self._state = AnimationState(canvas=pixelizer.canvas)
+        self._sizes: dict[str, tuple[int, int]] = {}
 
     @property
     def must_measure(self) -> bool:
@@ -49,12 +50,12 @@ class Animator:
 
     def measure(self, decode: Decode) -> None:
         """Starts afresh, to place all the frames as one: so they keep their motion."""
-        extent = self._pixelizer.measure(decode)
-        self._state = AnimationState(canvas=self._pixelizer.canvas, extent=extent)
+        self._state = AnimationState(canvas=self._given.canvas, extent=self._given.measure(decode))
+        self._pixelizer = self._given.for_frames(decode)
 
     def draw(self, frame: Source, progress: Progress = quiet) -> Drawn:
         drawn = self._pixelizer.draw(frame, progress, self._state)
-        self._check_size(drawn.size)
+        self._check_size("drawing", drawn.size)
         return drawn
 
     def draw_all(self, decode: Decode, count: int = 0, progress: Progress = quiet) -> list[Drawn]:
@@ -124,7 +125,7 @@ class Animator:
             is_needed = index in picked or not is_choosing
             if is_choosing:
                 image = pixels_of(frame)
-                self._check_size(size := (image.shape[1], image.shape[0]))
+                self._check_size("source", size := (image.shape[1], image.shape[0]))
                 placement = self._state.extent and Placement(self._state.extent, self._state.canvas)
                 grid = lay_out(*size, options, placement).grids[0]
                 is_needed = finder.admit(image, max(1, grid.x.step * grid.y.step), is_needed)
@@ -134,13 +135,15 @@ class Animator:
     def _placed(self, decode: Decode, work: Callable[[], Result]) -> Result:
         """Frames nearly always have one size, so they are measured only once one proves not to."""
         if not self.must_measure:
+            self._pixelizer = self._given.for_frames(decode)
             with suppress(UnequalFrames):
                 return work()
         self.measure(decode)
         return work()
 
-    def _check_size(self, size: tuple[int, int]) -> None:
-        self._size = first = self._size or size
+    def _check_size(self, kind: str, size: tuple[int, int]) -> None:
+        """Each `kind` is compared with its like, as a `Draw` may reduce its source."""
+        first = self._sizes.setdefault(kind, size)
         if size != first and self._state.extent is None:
             cause = "a frame is {}x{} but the first is {}x{}; give them as a list, to be aligned"
             raise UnequalFrames(cause.format(*size, *first))

@@ -41,6 +41,8 @@ class Cells:
     """The source had one colour a cell already, so there was nothing for a network to draw."""
     twins: Twins | None = None
     crowd: Crowd | None = None
+    was_enlarged: bool = False
+    """It is pixel art whose exact cells were read before it was drawn."""
     is_trimmed: bool = False
     """Its edges are those of the figure."""
 

@@ -4,7 +4,7 @@ They can be called apart. A preview keeps a `Drawn` and finishes it again under 
 video fits a palette on sampled frames and then streams; a project fits one on many pictures.
 """
 
-from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping
+from collections.abc import Hashable, Iterable, Iterator, Mapping
 from copy import copy
 from dataclasses import dataclass
 from itertools import chain
@@ -16,10 +16,11 @@ from spritewright.grid.layout import lay_out
 from spritewright.grid.placing import Canvas, Extent, join_extents
 from spritewright.options import PixelizeOptions
 from spritewright.palette.mapping import Palette
-from spritewright.pixelizer.animator import Animator
+from spritewright.pixelizer.animator import Animator, Decode
 from spritewright.pixelizer.drawing import (
     AnimationState,
     Draw,
+    DrawFor,
     Drawn,
     Source,
     draw_picture,
@@ -29,7 +30,7 @@ from spritewright.pixelizer.finish import finish_cells
 from spritewright.pixelizer.outline import has_silhouette
 from spritewright.pixelizer.palette_choice import choose_palette
 from spritewright.pixelizer.references import given_colors, resolve_like
-from spritewright.pixelizer.scale import enlarge, margin_pixels
+from spritewright.pixelizer.scale import enlarge, lay_back, margin_pixels
 from spritewright.pixelizer.stillness import Stillness
 from spritewright.progress import Progress, quiet
 
@@ -48,18 +49,21 @@ class PixelArt:
 class Pixelizer:
     """One set of options, with the files that they name already read. Threads may share it.
 
-    Another `draw` can prepare each picture first, or look its drawing up.
+    Another `draw` can prepare each picture first, or look its drawing up. If it has to see an
+    animation before it draws any frame, `draw_for` makes it.
     """
 
-    def __init__(self, options: PixelizeOptions, draw: Draw = draw_picture) -> None:
+    def __init__(
+        self, options: PixelizeOptions, draw: Draw = draw_picture, draw_for: DrawFor | None = None
+    ) -> None:
         self.options = resolve_like(options)
-        self._given, self._draw = given_colors(self.options), draw
+        self._given, self._draw, self._draw_for = given_colors(self.options), draw, draw_for
         self.canvas: Canvas | None = None
         self.palette: Palette | None = None
 
     def updated(self, values: Mapping[str, object]) -> "Pixelizer":
         """One that draws in the same way, with some options changed."""
-        changed = Pixelizer(self.options.updated(values), self._draw)
+        changed = Pixelizer(self.options.updated(values), self._draw, self._draw_for)
         return changed.sharing(self.canvas, self.palette)
 
     def sharing(self, canvas: Canvas | None, palette: Palette | None = None) -> Self:
@@ -68,17 +72,25 @@ class Pixelizer:
         sharer.canvas, sharer.palette = canvas, palette
         return sharer
 
-    def measure(self, decode: Callable[[], Iterable[Source]]) -> Extent:
+    def for_frames(self, decode: Decode) -> Self:
+        """One that serves that animation. The frames are read only if there is a `draw_for`."""
+        if self._draw_for is None:
+            return self
+        server = copy(self)
+        server._draw, server._draw_for = self._draw_for(decode(), self.options), None
+        return server
+
+    def measure(self, decode: Decode) -> Extent:
         """What a picture or an animation takes up, once its backdrop is gone. No network runs."""
-        state = AnimationState(is_measuring=True)
-        placements = (self.draw(frame, quiet, state).placement for frame in decode())
+        state, draw = AnimationState(is_measuring=True), self.for_frames(decode).draw
+        placements = (draw(frame, quiet, state).placement for frame in decode())
         if not (extents := [each.extent for each in placements if each]):
             raise SpritewrightError("it holds no frame that can be decoded")
         return join_extents(extents, self.options)
 
     def drawing_key(self, width: int, height: int) -> Hashable:
         """Pixelizers with equal keys draw a picture alike, and can finish each other's `Drawn`."""
-        return drawing_key(width, height, self.options)
+        return drawing_key(width, height, self.options), self.canvas
 
     def draw(
         self, image: Source, progress: Progress = quiet, state: AnimationState | None = None
@@ -110,14 +122,12 @@ class Pixelizer:
         laid = options.without_outline() if drawn.is_opaque else options
         layout = lay_out(*drawn.size, laid, drawn.placement)
         cells = finish_cells(drawn.frames, layout, options, palette, stillness)
-        left, top = margin_pixels(layout.columns[0]), margin_pixels(layout.rows[0])
-        scale, (margin, gap) = options.scale, layout.spacing
-        return PixelArt(
-            enlarge(cells, layout, self.options.scale),
-            None if palette is None else palette.colors,
-            (-left, -top) if self.options.scale == "source" else (0, 0),
-            (margin * scale, gap * scale) if isinstance(scale, int) else options.spacing,
-        )
+        pixels, left, top = enlarge(cells, layout, options.scale), 0, 0
+        if options.scale == "source" and drawn.found:
+            pixels, (left, top) = lay_back(pixels, drawn.found)
+        elif options.scale == "source":
+            left, top = margin_pixels(layout.columns[0]), margin_pixels(layout.rows[0])
+        return PixelArt(pixels, None if palette is None else palette.colors, (-left, -top))
 
     def complete(self, drawn: Drawn) -> PixelArt:
         """Finishes a picture in a palette fitted on it alone."""
@@ -126,9 +136,7 @@ class Pixelizer:
     def still(self, image: Source, progress: Progress = quiet) -> PixelArt:
         return self.complete(self.draw(image, progress))
 
-    def animate(
-        self, decode: Callable[[], Iterable[Source]], count: int, progress: Progress = quiet
-    ) -> Iterator[PixelArt]:
+    def animate(self, decode: Decode, count: int, progress: Progress = quiet) -> Iterator[PixelArt]:
         """Streams the frames of an animation: see `Animator.stream`."""
         return Animator(self).stream(decode, count, progress)
 

@@ -1,6 +1,6 @@
 """Draws a picture: lays out its cells, and runs the network on each frame of its sheet."""
 
-from collections.abc import Callable, Hashable, Sequence
+from collections.abc import Callable, Hashable, Iterable, Sequence
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Protocol, TypeAlias, runtime_checkable
 
@@ -20,6 +20,7 @@ from spritewright.pixelizer.cells import Cells, copy_frame, draw_frame, is_on_gr
 from spritewright.pixelizer.frames import Frames, bitmap_frames, svg_frames, svg_frames_to_measure
 from spritewright.pixelizer.grid_fitting import GridFitter, can_be_fitted, within_picture
 from spritewright.pixelizer.outline import has_silhouette
+from spritewright.pixelizer.scale import FoundCells
 from spritewright.pixelizer.tips import with_tips
 from spritewright.progress import Progress, part, quiet
 
@@ -54,6 +55,8 @@ class Drawn:
     """A corner of its cells: the options', or that of the cropped pixel art that it holds."""
     placement: Placement | None = None
     """If it was measured."""
+    found: FoundCells | None = None
+    """If `snap` read its cells from a larger picture."""
 
     @property
     def bytes(self) -> int:
@@ -83,6 +86,9 @@ class AnimationState:
 
 Draw: TypeAlias = Callable[[Source, PixelizeOptions, Progress, AnimationState | None], Drawn]
 """`draw_picture`, or a function that wraps it. A picture that stands alone has no state."""
+
+DrawFor: TypeAlias = Callable[[Iterable[Source], PixelizeOptions], Draw]
+"""Looks at an animation's frames ahead, and gives the `Draw` for that animation alone."""
 
 
 def draw_picture(

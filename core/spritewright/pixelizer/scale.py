@@ -1,11 +1,21 @@
 """Enlarges cells to pixels. Every cell stays one colour."""
 
+from typing import NamedTuple
+
 import numpy as np
 from numpy.typing import NDArray
 
 from spritewright.arrays import Rgba
 from spritewright.color.codes import packed, unpacked
 from spritewright.grid.layout import Layout, Span, cell_at_pixels
+from spritewright.grid.mesh import Mesh, Places, spread_cells
+
+
+class FoundCells(NamedTuple):
+    """Where the cells lay in a source of `size` (width, height), before they were read from it."""
+
+    mesh: Mesh
+    size: tuple[int, int]
 
 
 def enlarge(cells: Rgba, layout: Layout, scale: int | str) -> Rgba:
@@ -20,9 +30,25 @@ def enlarge(cells: Rgba, layout: Layout, scale: int | str) -> Rgba:
     return unpacked(np.pad(codes, (0, 1)).take(columns, 1).take(rows, 0))
 
 
+def lay_back(cells: Rgba, found: FoundCells) -> tuple[Rgba, tuple[int, int]]:
+    """`cells` where they were found, and how far left and up an outline makes them reach."""
+    x, left, width = _widened(found.mesh.x, cells.shape[1], found.size[0])
+    y, top, height = _widened(found.mesh.y, cells.shape[0], found.size[1])
+    return spread_cells(cells, Mesh(x, y), width, height), (left, top)
+
+
 def margin_pixels(span: Span) -> int:
     """How far an outer outline reaches beyond the source, at the source's scale."""
     return span.margin * max(1, round(span.axis.step))
+
+
+def _widened(borders: Places, cells: int, pixels: int) -> tuple[Places, int, int]:
+    """The borders, the margin and the length of an axis to which an outline has added cells."""
+    added = (cells + 1 - len(borders)) // 2
+    step = max(1, round(float(np.diff(borders).mean())))
+    outer, margin = np.arange(added) * step, added * step
+    inner = borders.clip(0, pixels) + margin
+    return np.concatenate([outer, inner, inner[-1] + step + outer]), margin, pixels + 2 * margin
 
 
 def _at_source(spans: tuple[Span, ...], pixels: int, spacing: tuple[int, int]) -> NDArray[np.intp]:

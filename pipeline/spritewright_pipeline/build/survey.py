@@ -37,13 +37,13 @@ def survey(art: Art) -> Tally | SpritewrightError:
 
 def _snapped_colors(art: Art) -> Tally:
     """The blends between cells are no colours of the art."""
-    from spritewright.pixelizer.snapper import Snapper
+    from spritewright.pixelizer.snapper import snapper
 
     def frames() -> Iterator[Rgba]:
         return (pixels for path in art.paths for pixels, _ in frames_of(path))
 
     options = PixelizeOptions(cell=art.cell or None, background=art.background)
-    pixelizer, seen = Snapper(options).for_frames(frames()), Tally()
+    pixelizer, seen = snapper(options).for_frames(frames), Tally()
     for frame in frames():
         codes = packed(pixelizer.draw(frame).frames[0].drawn)
         seen += Tally.of(codes[codes > RGB])

@@ -6,7 +6,7 @@ from PIL.ImageFilter import GaussianBlur
 import spritewright
 from spritewright.options import PixelizeOptions, SnapOptions
 from spritewright.pixelizer.noise import NoiseMerger
-from spritewright.pixelizer.snapper import Snapper
+from spritewright.pixelizer.snapper import snapper
 
 
 def snapped(image, **options):
@@ -109,7 +109,7 @@ def test_an_animation_has_one_grid_and_one_set_of_colours(figure, wear, colors_o
     blank = np.zeros_like(figure())
     frames = [blank, *(np.roll(figure(), shift, 1) for shift in (-2, 0, 2))]
     worn = [wear(frame, 10.6) for frame in frames]
-    arts = [art.pixels for art in Snapper(PixelizeOptions()).animate(lambda: worn, len(worn))]
+    arts = [art.pixels for art in snapper(PixelizeOptions()).animate(lambda: worn, len(worn))]
     assert np.array_equal(arts[0], blank)
     for art, frame in zip(arts[1:], frames[1:], strict=True):
         assert_close(art, frame)
