@@ -42,14 +42,14 @@ def color_costs(inks: Colors, palette: Colors, space: Callable[[Colors], Floats]
     """(inks, palette): for each ink alone."""
     offered = space(palette)
     own = space(inks)
-    costs = distance(own[:, None], offered) ** 2
+    costs: Floats = distance(own[:, None], offered) ** 2
     if space is _by_lightness:
         return costs
     greyness = 1 / (1 + (_chroma(own) / _TINTED) ** 4)
     as_slate = distance((own + greyness[:, None] * _SLATE)[:, None], offered) ** 2 + _SLATE_COST
     gained = _glare(palette) - 1.15 * _glare(inks)[:, None] - 0.08
     faded = 0.8 * (_chroma(own)[:, None] - 0.09) - _chroma(offered)
-    costs = np.minimum(costs, as_slate)
+    np.minimum(costs, as_slate, out=costs)
     costs += _GARISH * gained.clip(min=0) ** 2 + _WASHED_OUT * faded.clip(min=0) ** 2
     return costs
 
@@ -102,7 +102,8 @@ def step_costs(
 
 def _kinship(squared_gaps: Floats) -> Floats:
     """1 for two shades of one hue, and near 0 for two hues."""
-    return 1 / (1 + (squared_gaps / np.float32(_ONE_HUE**2)) ** 2)
+    kinship: Floats = 1 / (1 + (squared_gaps / np.float32(_ONE_HUE**2)) ** 2)
+    return kinship
 
 
 def _squared_gaps(first: Floats, second: Floats) -> Floats:
@@ -112,7 +113,8 @@ def _squared_gaps(first: Floats, second: Floats) -> Floats:
 
 def _glare(colors: Colors) -> Floats:
     """From 0 for a grey to about 0.6 for neon. By OKLab's chroma, a glaring cyan is mild."""
-    return np.ptp(colors, axis=1).astype(np.float32) / 255 * to_oklab(colors)[:, 0] ** 2
+    glare: Floats = np.ptp(colors, axis=1) / np.float32(255) * to_oklab(colors)[:, 0] ** 2
+    return glare
 
 
 def _chroma(lab: Floats) -> Floats:

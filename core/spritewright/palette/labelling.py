@@ -29,7 +29,7 @@ def cheapest_labels(alone: Floats, pairs: NDArray[np.intp], together: Floats) ->
     for temperature in _TEMPERATURES:
         # Half a step at a time, or two neighbours would swap back and forth.
         leanings = (leanings + _soft_choice(costs(leanings), temperature)) / 2
-    labels = leanings.argmax(axis=1)
+    labels: NDArray[np.intp] = leanings.argmax(axis=1)
     # Two that were still undecided may clash. They settle one at a time.
     every, certain = np.arange(len(alone)), np.eye(count, dtype=np.float32)
     for _ in range(len(alone)):
