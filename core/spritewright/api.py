@@ -59,9 +59,9 @@ def pixelize_frames(
             "pixelize_frames takes the path of an animated file, or a sequence of pictures, "
             "such as PIL.ImageSequence.Iterator(image)."
         )
-    if options.together:
-        return _pixelize_poses([Clip.of(pose) for pose in frames], options)
     pictures = cast(Iterable[Picture], frames)
+    if options.together:
+        return _pixelize_poses([Clip.of(pose) for pose in pictures], options)
     if isinstance(pictures, Sequence):
         return _pixelize_clip(Clip.of_pictures(pictures), options)
     if options.trim or options.anchor:  # They must all be seen first, and can be read only once.
@@ -142,8 +142,8 @@ def _as_images(arts: list[PixelArt], clips: Sequence[Clip] = ()) -> list[Image.I
     # One table for all, as Pillow saves an APNG with the first frame's.
     entries = color_table(colors_in_all(map(Image.fromarray, finished)), arts[0].palette)
     images = [Image.fromarray(f) if entries is None else to_indexed(f, entries) for f in finished]
-    times = (time for clip in clips for time in clip.milliseconds or [None] * clip.count)
+    times = (time for clip in clips for time in clip.milliseconds or [0] * clip.count)
     for image, time in zip(images, times, strict=False):
-        if time is not None:
+        if time:
             image.info["duration"] = time
     return images

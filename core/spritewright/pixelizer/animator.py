@@ -126,7 +126,8 @@ class Animator:
             if is_choosing:
                 image = pixels_of(frame)
                 self._check_size("source", size := (image.shape[1], image.shape[0]))
-                placement = self._state.extent and Placement(self._state.extent, self._state.canvas)
+                extent = self._state.extent
+                placement = Placement(extent, self._state.canvas) if extent else None
                 grid = lay_out(*size, options, placement).grids[0]
                 is_needed = finder.admit(image, max(1, grid.x.step * grid.y.step), is_needed)
             yield self.draw(frame, share) if is_needed else None

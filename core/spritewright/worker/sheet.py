@@ -23,7 +23,8 @@ from spritewright.worker.request import Request
 def sheet(request: Request) -> None:
     """Writes `outputs`. If a frame reaches its border, it writes nothing and replies `clipped`."""
     fields = request.fields
-    options = PixelizeOptions.parse(request.options)
+    # The host has framed the model, and its pivot counts in that frame.
+    options = PixelizeOptions.parse(request.options | {"trim": False})
     animator = Animator(Pixelizer(options))
     drawn = list(_draw_clips(request, animator))
     if _is_clipped(drawn):
