@@ -13,7 +13,7 @@ import numpy as np
 import pytest
 import resvg_py
 from click.testing import CliRunner
-from PIL import Image
+from PIL import Image, ImageOps
 
 from spritewright.cli import main
 
@@ -38,6 +38,8 @@ EXACT = {
     "cells-long-animation": "pixelize long.png --cell 1 --colors 6",
     "cells-background": "pixelize sprite-on-white.png --cell 1 --background auto --outline outer",
     "cells-opaque-outline": "pixelize lighthouse-small.png --cell 1 --colors 12 --outline outer",
+    "cells-sheet-gaps": "pixelize sheet-with-gaps.png --cell 1 --sheet 2x2 --sheet-margin 3"
+    " --sheet-gap 2 --trim --colors 8",
     "palette-background": "palette knight-on-green.png --background 0f0 -o out/game.hex",
     "enlarged": "pixelize sprite-enlarged.png --cell 4",
     "snap": "snap sprite-worn.png",
@@ -60,6 +62,10 @@ NETWORK = {
     "pixelize-wrap": "pixelize examples/cobbles.svg --cell 8 --wrap both",
     "pixelize-source-scale": "pixelize slime.png --cell 5 --scale source --alpha soft --colors 8",
     "pixelize-sheet": "pixelize sheet.png --sheet 2x2 --size 24 --colors 10 --outline inner",
+    "pixelize-trim": "pixelize examples/knight.svg --size x40 --trim --colors 16",
+    "pixelize-cover": "pixelize lighthouse.png --size 24x32 --fit cover --anchor right --colors 16",
+    "pixelize-together": "pixelize knight.png slime.png hop.png --size 40x40 --trim --together"
+    " --colors 20",
     "pixelize-background": "pixelize knight-on-green.png --background auto --outline outer",
     "pixelize-background-sheet": "pixelize sheet-on-squares.png --sheet 2x2 --background auto",
     "pixelize-frames": "pixelize hop --sequence --colors 10",
@@ -67,6 +73,8 @@ NETWORK = {
     "pixelize-animation": "pixelize hop.png --palette pico-8 -o out/hop.webp",
     "depixelize": "depixelize sprite.png",
     "depixelize-enlarged": "depixelize sprite-enlarged.png --scale 3",
+    "depixelize-sheet": "depixelize sheet-with-gaps.png --sheet 2x2 --sheet-margin 3 --sheet-gap 2"
+    " --wrap x --scale 2",
     "dealias": "dealias knight-small.png",
     "dealias-smoothed": "dealias sprite-smoothed.png",
     "sketch": "sketch knight.png",
@@ -124,6 +132,12 @@ def sheet_of(frames):
     return Image.fromarray(np.vstack([np.hstack(frames[:2]), np.hstack(frames[2:])]))
 
 
+def sheet_with_gaps(frames):
+    """A margin of 3 pixels, and gaps of 2."""
+    padded = [ImageOps.expand(frame, 1) for frame in frames]
+    return ImageOps.expand(sheet_of(padded), 2)
+
+
 def with_noise(frame, seed):
     pixels = np.array(frame, int)
     pixels[..., :3] += np.random.default_rng(seed).integers(-3, 4, pixels[..., :3].shape)
@@ -162,6 +176,7 @@ def art(repository, wear, tmp_path_factory):
     stills |= {
         "sheet": sheet_of(frames),
         "sheet-small": sheet_of(small_frames),
+        "sheet-with-gaps": sheet_with_gaps(small_frames),
         "sheet-on-squares": on_backdrop(sheet_of(frames), (255, 255, 255), (204, 204, 204)),
         "knight-on-green": on_backdrop(stills["knight"], (0, 255, 0)),
         "sprite": sprite,
