@@ -1,4 +1,4 @@
-"""Redraws the pictures of README.md and the guides to palettes, animation, tiles and repair."""
+"""Redraws the pictures of README.md, and of the guides that need no host and no sketch."""
 
 import math
 from pathlib import Path
@@ -102,6 +102,29 @@ def bounce(count: int = 12) -> list[Image.Image]:
     ]
 
 
+def placed(side: int = 32, zoom: int = 5) -> Image.Image:
+    tall = np.pad(posed_slime(1), ((40, 40), (40, 40), (0, 0)))
+    options: dict[str, Any] = {"size": (side, side), "scale": zoom}
+    poses = spritewright.pixelize_frames(
+        [tall, posed_slime(0)], trim=True, together=True, **options
+    )
+    scene = ROOT / "examples/lighthouse.svg"
+    pictures = {
+        "--size 32x32": spritewright.pixelize(tall, **options),
+        "--trim --together": poses[0],
+        "and its other pose": poses[1],
+        "--anchor bottom": spritewright.pixelize(scene, anchor="bottom", **options),
+        "--fit cover --anchor right": spritewright.pixelize(
+            scene, fit="cover", anchor="right", **options
+        ),
+    }
+    canvas = Image.new("RGBA", poses[0].size, "white")
+    shown = {
+        name: Image.alpha_composite(canvas, each.convert("RGBA")) for name, each in pictures.items()
+    }
+    return panels(shown, 5)
+
+
 def main() -> None:
     folder = ROOT / "docs/pictures"
     counts = [{"colors": count} for count in ("auto", 16, 8)]
@@ -118,6 +141,7 @@ def main() -> None:
         "swatches": swatches(),
         "dither": panels(compare("lighthouse.svg", 4, 2, *patterns), 2),
         "outline": panels(compare("slime.svg", 8, 4, *edges), 4),
+        "placing": placed(),
         "tiles": tiles(),
         "restore": restored(),
     }.items():

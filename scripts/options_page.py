@@ -57,9 +57,10 @@ Blender and a project's rules keep such a value until it applies.
 | Field | Meaning |
 |---|---|
 | `name`, `label`, `help` | The key, and the words for a control |
-| `kind` | `number`, `count`, `choice`, `switch`, `pair`, `color`, `colors`, `path`, `picture` or `palette` |
+| `kind` | `number`, `count`, `choice`, `switch`, `pair`, `color`, `colors`, `path`, \
+`picture` or `palette` |
 | `minimum`, `maximum`, `choices` | What the kind accepts. A `count` takes a number or a choice. |
-| `parts`, `first_alone` | The names of a `pair`'s numbers, and whether the first alone will do |
+| `parts`, `first_alone` | The names of a `pair`'s numbers, and whether `N` or `[null, N]` will do |
 | `folder` | Whether a `path` is a folder's |
 | `default`, `implied` | A null default means unset; `implied` is what applies then. |
 | `common` | Show it first. The others can be folded away. |
