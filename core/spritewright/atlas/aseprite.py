@@ -1,6 +1,7 @@
 """The JSON that Aseprite exports beside a sheet (its "hash" form), which Phaser and Pixi read."""
 
 import json
+from collections.abc import Mapping
 from typing import Any
 
 from spritewright.atlas.layout import Atlas, Slot, Tag, check_names
@@ -9,7 +10,7 @@ from spritewright.errors import SpritewrightError
 _STILL_SECONDS = 0.1
 
 
-def aseprite_json(atlas: Atlas, image: str) -> str:
+def aseprite_json(atlas: Atlas, image: str, more_meta: Mapping[str, Any] | None = None) -> str:
     """`image` is the sheet's path, relative to the JSON file.
 
     A still goes by its name. An animation's frames come first and go by their number, since that
@@ -27,6 +28,8 @@ def aseprite_json(atlas: Atlas, image: str) -> str:
             )
         for key, index, time in zip(keys, tag.frames, tag.seconds or [_STILL_SECONDS], strict=True):
             frames[key] = _frame(atlas.slots[index], time, atlas.pivot)
+            if tag.anchor:
+                frames[key]["anchor"] = dict(zip("xy", tag.anchor, strict=True))
         if tag.seconds:
             tags.append(_tag(tag, numbers))
             animations[tag.name] = keys
@@ -40,6 +43,7 @@ def aseprite_json(atlas: Atlas, image: str) -> str:
         "frameTags": tags,
         "layers": [],
         "slices": _slices(atlas),
+        **(more_meta or {}),
     }
     return json.dumps({"frames": frames, "animations": animations, "meta": meta}, indent=1) + "\n"
 

@@ -12,12 +12,16 @@ from spritewright.errors import SpritewrightError
 
 @dataclass(frozen=True, eq=False)
 class Clip:
-    """A named animation, with the time of each frame. Without `seconds`, one still picture."""
+    """A named animation, with the time of each frame. Without `seconds`, one still picture.
+
+    `anchor` is its own pivot, in shares of a frame's width and height from the top left.
+    """
 
     name: str
     frames: Sequence[Rgba]
     seconds: Sequence[float] = ()
     loop: bool = True
+    anchor: tuple[float, float] | None = None
 
 
 class Box(NamedTuple):
@@ -46,6 +50,7 @@ class Tag(NamedTuple):
     frames: range
     seconds: tuple[float, ...]
     loop: bool
+    anchor: tuple[float, float] | None = None
 
 
 @dataclass(frozen=True)

@@ -16,7 +16,17 @@ MAX_SIDE = 16384
 _Pair = tuple[int, int]
 
 
-def pack(clips: Sequence[Clip], trim: bool = True, padding: int = 1, extrude: int = 0) -> Atlas:
+class TooLargeError(SpritewrightError):
+    """The frames do not fit on one sheet."""
+
+
+def pack(
+    clips: Sequence[Clip],
+    trim: bool = True,
+    padding: int = 1,
+    extrude: int = 0,
+    max_size: int = MAX_SIDE,
+) -> Atlas:
     """Near to square, on shelves from tallest to shortest. Equal frames share one region.
 
     `padding` is the gap between frames, and `extrude` repeats their edges outward.
@@ -29,9 +39,9 @@ def pack(clips: Sequence[Clip], trim: bool = True, padding: int = 1, extrude: in
         for index, (frame, box) in enumerate(zip(frames, kept, strict=True))
     ]
     own, room = list(first_seen.values()), 2 * extrude + padding
-    corners = _tightest([(kept[index].w + room, kept[index].h + room) for index in own])
-    corner_of = dict(zip(own, corners, strict=True))
-    return _atlas(clips, kept, [corner_of[twin] for twin in twins], extrude)
+    sizes = [(kept[index].w + room, kept[index].h + room) for index in own]
+    corner_of = dict(zip(own, _tightest(sizes, max_size + padding), strict=True))
+    return _checked(_atlas(clips, kept, [corner_of[twin] for twin in twins], extrude), max_size)
 
 
 def grid(
@@ -52,10 +62,16 @@ def grid(
         columns = math.ceil(math.sqrt(len(kept) * height / width))
         cells = [divmod(index, columns) for index in range(len(kept))]
     corners = [(column * width, row * height) for row, column in cells]
-    return replace(_atlas(clips, kept, corners, extrude), pivot=pivot)
+    return _checked(replace(_atlas(clips, kept, corners, extrude), pivot=pivot))
 
 
-def _frames_of(clips: Sequence[Clip]) -> list[Rgba]:
+def lay_whole(clips: Sequence[Clip], corners: list[_Pair], extrude: int, size: _Pair) -> Atlas:
+    """Untrimmed, with each frame at its corner, on a sheet of that size."""
+    kept = [_whole(frame) for frame in _frames_of(clips)]
+    return _checked(replace(_atlas(clips, kept, corners, extrude), size=size))
+
+
+def check_clips(clips: Sequence[Clip]) -> None:
     if not clips:
         raise SpritewrightError("a sheet needs at least one frame")
     names = set[str]()
@@ -65,6 +81,10 @@ def _frames_of(clips: Sequence[Clip]) -> list[Rgba]:
         if len(clip.frames) != (len(clip.seconds) or 1) or min(clip.seconds, default=1) <= 0:
             raise SpritewrightError(f"{clip.name} needs a time above zero for each of its frames")
         names.add(clip.name)
+
+
+def _frames_of(clips: Sequence[Clip]) -> list[Rgba]:
+    check_clips(clips)
     return [frame for clip in clips for frame in clip.frames]
 
 
@@ -78,15 +98,17 @@ def _visible(frame: Rgba) -> Box:
     return Box(columns[0], rows[0], columns[-1] - columns[0] + 1, rows[-1] - rows[0] + 1)
 
 
-def _tightest(sizes: list[_Pair]) -> list[_Pair]:
+def _tightest(sizes: list[_Pair], most: int) -> list[_Pair]:
     side = math.sqrt(sum(width * height for width, height in sizes))
     widest = max(width for width, _ in sizes)
-    limits = sorted({max(widest, min(MAX_SIDE, int(side * step / 20))) for step in range(18, 30)})
-    return min((_shelved(sizes, limit) for limit in limits), key=lambda tried: tried[0])[1]
+    limits = sorted({max(widest, min(most, int(side * step / 20))) for step in range(18, 30)})
+    tries = (_shelved(sizes, limit) for limit in limits)
+    # Half the perimeter is least for a full square.
+    return min(tries, key=lambda tried: (max(tried[0]) > most, sum(tried[0])))[1]
 
 
-def _shelved(sizes: list[_Pair], limit: int) -> tuple[int, list[_Pair]]:
-    """Half the perimeter, which is least for a full square, and each size's corner."""
+def _shelved(sizes: list[_Pair], limit: int) -> tuple[_Pair, list[_Pair]]:
+    """The width and height of it all, and each size's corner."""
     corners = [(0, 0)] * len(sizes)
     x = y = right = bottom = 0
     for index in sorted(range(len(sizes)), key=lambda index: -sizes[index][1]):
@@ -96,23 +118,29 @@ def _shelved(sizes: list[_Pair], limit: int) -> tuple[int, list[_Pair]]:
         corners[index] = x, y
         x += width
         right, bottom = max(right, x), max(bottom, y + height)
-    return right + bottom, corners
+    return (right, bottom), corners
 
 
 def _atlas(clips: Sequence[Clip], kept: list[Box], corners: list[_Pair], extrude: int) -> Atlas:
     slots, tags = list[Slot](), list[Tag]()
     for clip in clips:
         indices = range(len(slots), len(slots) + len(clip.frames))
-        tags.append(Tag(clip.name, indices, tuple(map(float, clip.seconds)), clip.loop))
+        seconds = tuple(map(float, clip.seconds))
+        tags.append(Tag(clip.name, indices, seconds, clip.loop, clip.anchor))
         for index, frame in zip(indices, clip.frames, strict=True):
             (x, y), box = corners[index], kept[index]
             region = Box(x + extrude, y + extrude, box.w, box.h)
             slots.append(Slot(region, box, (frame.shape[1], frame.shape[0])))
     width = max(slot.region.x + slot.region.w for slot in slots) + extrude
     height = max(slot.region.y + slot.region.h for slot in slots) + extrude
-    if max(width, height) > MAX_SIDE:
-        raise SpritewrightError(
-            f"the sheet would be {width}x{height}, past the limit of {MAX_SIDE} a side; "
+    return Atlas((width, height), tuple(slots), tuple(tags), extrude)
+
+
+def _checked(atlas: Atlas, max_size: int = MAX_SIDE) -> Atlas:
+    width, height = atlas.size
+    if max(width, height) > max_size:
+        raise TooLargeError(
+            f"the sheet would be {width}x{height}, past the limit of {max_size} a side; "
             "split it or make the sprites smaller"
         )
-    return Atlas((width, height), tuple(slots), tuple(tags), extrude)
+    return atlas
