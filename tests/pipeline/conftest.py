@@ -1,4 +1,5 @@
 import json
+import os
 import re
 import shutil
 import subprocess
@@ -114,3 +115,42 @@ def game(tmp_path):
     game = Game(tmp_path / "game")
     game.rules()
     return game
+
+
+def host_command(repository, program, suite, installer):
+    hosts = Path(os.environ.get("SPRITEWRIGHT_HOSTS", Path.home() / ".cache/spritewright-hosts"))
+    if shutil.which(program):
+        return [program]
+    if (hosts / suite / "usr/bin" / program).exists():
+        return [repository / "scripts/in-root", suite, program]
+    is_required = os.environ.get("SPRITEWRIGHT_REQUIRE_HOSTS") == "1"
+    return (pytest.fail if is_required else pytest.skip)(f"no {program}; run scripts/{installer}")
+
+
+@pytest.fixture
+def godot(game, repository):
+    command = host_command(repository, "godot", "forky", "install-godot")
+    game.write("project.godot", "config_version=5\n")
+    for script in Path(__file__).parent.glob("*.gd"):
+        shutil.copy(script, game.root)
+
+    def godot(*words):
+        line = [*command, "--headless", "--path", game.root, *words]
+        run = subprocess.run(line, capture_output=True, text=True, timeout=300, check=True)
+        assert "ERROR" not in run.stderr, run.stderr
+        return run.stdout
+
+    return godot
+
+
+@pytest.fixture
+def tiled(repository):
+    """Runs `tiled` or `tmxrasterizer`."""
+
+    def tiled(program, *words):
+        line = [*host_command(repository, program, "trixie", "install-tiled"), *words]
+        headless = os.environ | {"QT_QPA_PLATFORM": "offscreen"}
+        run = subprocess.run(line, capture_output=True, text=True, timeout=300, env=headless)
+        assert run.returncode == 0, run.stderr
+
+    return tiled

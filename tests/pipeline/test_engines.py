@@ -1,16 +1,11 @@
 import json
-import os
 import re
 import shutil
-import subprocess
-from pathlib import Path
 
 import numpy as np
 import pytest
 import yaml
 from PIL import Image
-
-HERE = Path(__file__).parent
 
 
 def guid(game, name):
@@ -129,27 +124,6 @@ def test_a_source_folder_that_the_game_uses_is_not_hidden(game):
     game.write("art/level.tscn", "")
     assert "level.tscn" in game.build()["said"]
     assert not (game / "art/.gdignore").exists()
-
-
-@pytest.fixture
-def godot(game, repository):
-    hosts = Path(os.environ.get("SPRITEWRIGHT_HOSTS", Path.home() / ".cache/spritewright-hosts"))
-    if shutil.which("godot"):
-        command = ["godot"]
-    elif (hosts / "forky/usr/bin/godot").exists():
-        command = [repository / "scripts/in-root", "forky", "godot"]
-    else:
-        pytest.skip("Godot 4 is not installed; scripts/install-godot installs it")
-    game.write("project.godot", "config_version=5\n")
-    shutil.copy(HERE / "inspect.gd", game.root)
-
-    def godot(*words):
-        line = [*command, "--headless", "--path", game.root, *words]
-        run = subprocess.run(line, capture_output=True, text=True, timeout=300, check=True)
-        assert "ERROR" not in run.stderr, run.stderr
-        return run.stdout
-
-    return godot
 
 
 @pytest.mark.godot

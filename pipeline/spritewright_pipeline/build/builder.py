@@ -99,6 +99,7 @@ class Build:
             outputs.sidecars.end_renaming()
         if not (self.dry_run or plan.unseen or delayed):
             Members(outputs.writer).keep_only(jobs)
+            outputs.lock.keep_scales({group.key for group in plan.groups})
 
     def _plan(self, outputs: Outputs) -> Generator[Outcome, None, Plan]:
         """With the project's palette made or grown for it."""

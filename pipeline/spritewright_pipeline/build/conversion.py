@@ -9,6 +9,7 @@ from spritewright_pipeline.build.members import Members
 from spritewright_pipeline.build.outputs import Outputs
 from spritewright_pipeline.build.render import RenderTask, render
 from spritewright_pipeline.build.sheets import Drafts
+from spritewright_pipeline.build.together import share_out
 from spritewright_pipeline.outcome import Outcome, State, attempt, remark
 from spritewright_pipeline.plan.jobs import Job, Sprite
 from spritewright_pipeline.state.fingerprints import Fingerprints
@@ -23,12 +24,21 @@ def convert(
 ) -> Iterator[Outcome]:
     writer, by_name = outputs.writer, {job.name: job for job in jobs}
     members, waiting = Members(writer), dict[str, Drafts]()
-    tasks = [
-        RenderTask(sprite, writer.root, job.name, job.is_atlas, writer.new_draft())
+    due = [
+        (job, sprite)
         for job in jobs
         for sprite in job.sprites
         if not sprite.problem and not (job.is_atlas and members.has(job, sprite))
     ]
+    groups = dict.fromkeys(sprite.group for _, sprite in due if sprite.group)
+    shares, tasks = (yield from share_out(groups, writer.root, outputs.lock, workers)), []
+    for job, sprite in due:
+        shared = shares[sprite.group] if sprite.group else None
+        if isinstance(shared, SpritewrightError):
+            yield Outcome(State.FAILED, job.name, tuple(sprite.sources), str(shared))
+        else:
+            draft = writer.new_draft()
+            tasks.append(RenderTask(sprite, writer.root, job.name, job.is_atlas, draft, shared))
 
     def accept(job: Job, sprite: Sprite, result: Drafts | SpritewrightError) -> Iterator[Outcome]:
         if changed := next(filter(files.has_changed, sprite.sources), None):
@@ -48,7 +58,8 @@ def convert(
         yield outputs.publish(job, drafts, job.sources)
 
     def pack(job: Job) -> Iterator[Outcome]:
-        if packed := members.pack(job, outputs.lock.entries.get(job.name, [])):
+        picture = outputs.sidecars.bring_back(job)
+        if packed := members.pack(job, outputs.lock.entries.get(job.name, []), picture):
             yield outputs.publish(job, *packed)
 
     with closing(workers.run(render, tasks, lambda task: task.paths)) as results:

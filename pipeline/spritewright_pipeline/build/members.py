@@ -41,19 +41,23 @@ class Members:
         for place in self._files.keys() - wanted:
             self._drop(place)
 
-    def pack(self, job: Job, before: list[Entry]) -> tuple["Drafts", dict[str, str]] | None:
+    def pack(
+        self, job: Job, before: list[Entry], picture: Path
+    ) -> tuple["Drafts", dict[str, str]] | None:
         """The drafts, and the sources that went into them. None if there is no sprite to show.
 
         A broken sprite keeps its last good frames, with no hash, so that the atlas stays stale.
+        `picture` is the atlas as it was.
         """
-        from spritewright.atlas import pack
-        from spritewright_pipeline.build.sheets import draft_sheet, load_member
+        from spritewright_pipeline.build.atlases import draft_atlas
+        from spritewright_pipeline.build.sheets import load_member
 
-        sprites, sources = {}, dict[str, str]()
+        sprites, sources = [], dict[str, str]()
         for sprite in job.sprites:
             place = _place(job.name, sprite)
-            if place in self._files and (done := load_member(self._files[place], sprite.name)):
-                sprites[sprite.name] = done
+            path = self._files.get(place)
+            if path and (done := load_member(path, sprite.name, sprite.recipe.anchor)):
+                sprites.append(done)
                 is_current = self.has(job, sprite) and not sprite.problem
                 sources |= sprite.sources if is_current else dict.fromkeys(sprite.sources, "")
                 continue
@@ -62,12 +66,8 @@ class Members:
                 raise FileError(Path(job.name), f"left as it is, or it would lose {sprite.name}")
         if not sprites:
             return None
-        packing, finished = job.sprites[0].recipe.settings.packing, list(sprites.values())
         with writing(job.name), blaming(Path(job.name)):
-            clips = [clip for sprite in finished for clip in sprite.clips(is_member=True)]
-            atlas = pack(clips, packing.trim, packing.padding, packing.extrude)
-            draft = self._writer.new_draft()
-            return draft_sheet(atlas, clips, finished, draft, Path(job.name).name), sources
+            return draft_atlas(job, sprites, picture, self._writer), sources
 
     def _drop(self, place: str) -> None:
         if path := self._files.pop(place, None):

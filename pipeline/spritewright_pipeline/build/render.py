@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from spritewright.arrays import Rgba
 from spritewright.atlas import Clip, grid
 from spritewright.atlas.packing import MAX_SIDE
 from spritewright.convert import animate_stills, animate_timed, pixelize_file
@@ -17,7 +18,10 @@ from spritewright.formats.failures import FileError, blaming
 from spritewright.formats.kinds import VIDEO_OUTPUTS
 from spritewright.formats.read import read_image_or_svg
 from spritewright.formats.write import write_image
+from spritewright.grid.placing import Canvas
+from spritewright.grid.sheets import Sheet
 from spritewright.options import PixelizeOptions
+from spritewright.palette.mapping import Palette
 from spritewright.pixelizer import PixelArt, Pixelizer, make_pixelizer
 from spritewright_pipeline.build.sheets import (
     Drafts,
@@ -31,6 +35,16 @@ from spritewright_pipeline.plan.jobs import Sprite
 from spritewright_pipeline.rules.recipe import Coloring, Recipe
 from spritewright_pipeline.state.writer import writing
 
+_COLOR_KEYS = ("colors", "palette", "like", "keep_colors", "outline", "outline_color")
+
+
+class Shared(NamedTuple):
+    """What the sprites of a group have in common. `cell` is 0 if none of them could be read."""
+
+    canvas: Canvas | None
+    palette: Palette | None
+    cell: float
+
 
 class RenderTask(NamedTuple):
     """`output` is the name that the result will have, or that of the atlas it is a member of."""
@@ -40,6 +54,7 @@ class RenderTask(NamedTuple):
     output: str
     is_member: bool
     draft: Path
+    shared: Shared | None = None
 
     @property
     def paths(self) -> list[Path]:
@@ -51,7 +66,7 @@ def render(task: RenderTask) -> Drafts | SpritewrightError:
     source = task.paths[0]
     try:
         with writing(task.output), blaming(source), collecting_warnings() as warnings:
-            drafts = _render(task, _pixelizer(task.sprite.recipe))
+            drafts = _render(task, _pixelizer(task))
         return drafts._replace(warnings=tuple(warnings))
     except ModelError:
         raise
@@ -60,10 +75,24 @@ def render(task: RenderTask) -> Drafts | SpritewrightError:
     except SpritewrightError as error:
         return FileError(source, str(error))
     except Exception as error:  # Even a fault of ours in one file must not stop a watcher.
-        return FileError(source, f"could not be converted ({error!r}); please report this")
+        return FileError(source, our_fault(error))
 
 
-def _pixelizer(recipe: Recipe) -> Pixelizer:
+def our_fault(error: Exception) -> str:
+    return f"could not be converted ({error!r}); please report this"
+
+
+def _pixelizer(task: RenderTask) -> Pixelizer:
+    """A member of a group to which an override gives other colours shares only the canvas."""
+    recipe, group, shared = task.sprite.recipe, task.sprite.group, task.shared
+    if group is None or shared is None:
+        return pixelizer_for(recipe)
+    own, usual = recipe.options, group.recipe.options
+    is_usual = all(getattr(own, key) == getattr(usual, key) for key in _COLOR_KEYS)
+    return pixelizer_for(recipe).sharing(shared.canvas, shared.palette if is_usual else None)
+
+
+def pixelizer_for(recipe: Recipe) -> Pixelizer:
     return _prepared(recipe.options, recipe.settings.snapping.snap, recipe.coloring, recipe.digest)
 
 
@@ -95,7 +124,7 @@ def _render(task: RenderTask, pixelizer: Pixelizer) -> Drafts:
         save_aseprite(file, finished)
     else:
         clips = finished.clips(is_member=False)
-        return draft_sheet(grid(clips), clips, [finished], task.draft, output.name)
+        return draft_sheet([grid(clips)], clips, [finished], task.draft, output.name)
     return Drafts({file.suffix: file})
 
 
@@ -113,8 +142,21 @@ def _finish(task: RenderTask, pixelizer: Pixelizer) -> Finished:
     else:
         arts, seconds = [pixelizer.still(read_image_or_svg(paths[0]))], []
     name = sprite.name if task.is_member else sprite.name.rpartition("/")[2]
-    clip = Clip(name, [art.pixels for art in arts], seconds, loop)
+    if task.is_member and sprite.recipe.settings.cuts_tiles:
+        tiles = [tile for art in arts for tile in _cut(art, sprite.recipe.options)]
+        return Finished(Clip(name, tiles, [1] * len(tiles)), arts[0].palette)
+    clip = Clip(name, [art.pixels for art in arts], seconds, loop, sprite.recipe.anchor)
     return Finished(clip, arts[0].palette, animation.tags if animation else ())
+
+
+def _cut(art: PixelArt, options: PixelizeOptions) -> list[Rgba]:
+    """A finished sheet's frames."""
+    (height, width), (margin, gap) = art.pixels.shape[:2], art.spacing
+    result = options.updated({"sheet_margin": margin, "sheet_gap": gap})
+    frames = Sheet.of(width, height, result).cut(art.pixels)
+    if len({frame.shape for frame in frames}) > 1:
+        raise SpritewrightError("its tiles differ in size; give scale a number")
+    return frames
 
 
 def _within_a_sheet(arts: Iterable[PixelArt], count: int) -> Iterator[PixelArt]:
@@ -128,4 +170,4 @@ def warm_up(recipe: Recipe) -> None:
     """Loads the model. If that fails, the first sprite will say why."""
     with suppress(SpritewrightError):
         noise = np.random.default_rng(0).integers(0, 256, (32, 32, 4), np.uint8)
-        _pixelizer(recipe).draw(noise)
+        pixelizer_for(recipe).draw(noise)

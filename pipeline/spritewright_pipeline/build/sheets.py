@@ -4,16 +4,19 @@ import json
 from collections.abc import Sequence
 from fractions import Fraction
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from spritewright.arrays import Colors
-from spritewright.atlas import Atlas, Clip, aseprite_json, sprite_frames
+from spritewright.atlas import Atlas, Clip, aseprite_json
 from spritewright.formats.animation import Animation, Frame, Tag
 from spritewright.formats.atomic import replacing, write_atomically
 from spritewright.formats.write import write_animation, write_image
 from spritewright_pipeline.build.tags import split_by_tags
+from spritewright_pipeline.engines import page_ending
+from spritewright_pipeline.engines.tile_ids import TileSet
+from spritewright_pipeline.names import stem_of
 
 _FORMAT_VERSION = 1
 
@@ -28,29 +31,50 @@ class Finished(NamedTuple):
 
 
 class Drafts(NamedTuple):
-    """The files by their suffix, the picture first, a sheet's SpriteFrames, and any warnings."""
+    """The files by their ending, the picture first, and any warnings.
+
+    A sheet has `pages`, by the names of their pictures, and a tile set has `tiles` too.
+    """
 
     files: dict[str, Path]
-    frames: str | None = None
+    pages: dict[str, Atlas] | None = None
     warnings: tuple[str, ...] = ()
+    tiles: TileSet | None = None
 
 
 def draft_sheet(
-    atlas: Atlas, clips: Sequence[Clip], sprites: Sequence[Finished], draft: Path, image: str
+    pages: Sequence[Atlas],
+    clips: Sequence[Clip],
+    sprites: Sequence[Finished],
+    draft: Path,
+    image: str,
+    tiles: TileSet | None = None,
 ) -> Drafts:
-    """`atlas` lays out the `clips` of `sprites`. `image` is the name that the picture will have."""
-    files = {suffix: draft.with_suffix(suffix) for suffix in (".png", ".json")}
+    """`pages` lay out the `clips` of `sprites`. `image` is the name that the first will have."""
+    stem, endings = stem_of(image), [page_ending(index) for index in range(len(pages))]
+    meta: dict[str, Any] = {"tileset": tiles.as_json()} if tiles else {}
+    if len(pages) > 1:  # Pixi loads these along with the first.
+        meta["related_multi_packs"] = [f"{stem}{ending}.json" for ending in endings[1:]]
+    frames, palette = {clip.name: clip.frames for clip in clips}, _common_palette(sprites)
+    files, named = dict[str, Path](), dict[str, Atlas]()
+    for ending, page in zip(endings, pages, strict=True):
+        picture, layout = f"{ending}.png", f"{ending}.json"
+        files |= {one: draft.with_name(draft.name + one) for one in (picture, layout)}
+        pixels = page.paint(frame for tag in page.tags for frame in frames[tag.name])
+        write_image(files[picture], pixels, palette)
+        text = aseprite_json(page, stem + picture, None if ending else meta)
+        write_atomically(files[layout], text.encode())
+        named[stem + picture] = page
+    return Drafts(files, named, tiles=tiles)
+
+
+def _common_palette(sprites: Sequence[Finished]) -> Colors | None:
     palettes = [sprite.palette for sprite in sprites if sprite.palette is not None]
+    if len(palettes) < len(sprites):
+        return None
     # Sprites from before the project's palette grew have the start of it.
-    palette = max(palettes, key=len) if len(palettes) == len(sprites) else None
-    if palette is not None and not all(
-        np.array_equal(one, palette[: len(one)]) for one in palettes
-    ):
-        palette = None
-    pixels = atlas.paint(frame for clip in clips for frame in clip.frames)
-    write_image(files[".png"], pixels, palette)
-    write_atomically(files[".json"], aseprite_json(atlas, image).encode())
-    return Drafts(files, sprite_frames(atlas, image))
+    longest = max(palettes, key=len)
+    return longest if all(np.array_equal(one, longest[: len(one)]) for one in palettes) else None
 
 
 def save_aseprite(path: Path, sprite: Finished) -> None:
@@ -79,10 +103,11 @@ def save_member(path: Path, sprite: Finished) -> None:
         )
 
 
-def load_member(path: Path, name: str) -> Finished | None:
+def load_member(path: Path, name: str, anchor: tuple[float, float] | None) -> Finished | None:
     try:
         with np.load(path) as saved:
-            clip = Clip(name, list(saved["frames"]), saved["seconds"].tolist(), bool(saved["loop"]))
+            frames, seconds = list(saved["frames"]), saved["seconds"].tolist()
+            clip = Clip(name, frames, seconds, bool(saved["loop"]), anchor)
             colors, is_known = saved["colors"], saved["format_version"] == _FORMAT_VERSION
             listed = json.loads(str(saved.get("tags", "[]")))
             tags = tuple(Tag(tag, range(start, stop), *more) for tag, start, stop, *more in listed)

@@ -24,7 +24,7 @@ def split_by_tags(clip: Clip, tags: Sequence[Tag], is_member: bool) -> list[Clip
         names = (f"{wanted} ({number})" if number > 1 else wanted for number in count(1))
         name = next(one for one in names if one not in clips)
         frames, seconds = [clip.frames[i] for i in order], [clip.seconds[i] for i in order]
-        clips[name] = Clip(name, frames, seconds, loop)
+        clips[name] = Clip(name, frames, seconds, loop, clip.anchor)
     return list(clips.values())
 
 

@@ -25,6 +25,7 @@ from spritewright_pipeline.state.absent import Absent
 from spritewright_pipeline.state.fingerprints import digest_of
 
 _OUR_FRAME = re.compile(r'"(frame_[0-9a-f]{10}_\d+)"')
+_OUR_SHEET = re.compile(r'"sheet(?:_\d+)?"')
 _PREFIX = re.compile(r"frame_[0-9a-f]{10}_")
 
 
@@ -127,15 +128,21 @@ def _drop_missing_frames(ours: Resource, theirs: Resource, absent: Absent) -> No
 
 def _merge_sections(ours: Resource, theirs: Resource, absent: Absent) -> None:
     """Godot wants the external resources first, and fails on one whose file has gone."""
-    sheet, *frames = ours.sections
+    sheets = [one for one in ours.sections if one.startswith("[ext_resource")]
+    frames = ours.sections[len(sheets) :]
     others = [one for one in theirs.sections if not _OUR_FRAME.search(one.partition("\n")[0])]
     inner = [one for one in others if not one.startswith("[ext_resource")]
     outer = {re.findall(rf" id=({STRING})", one)[-1]: one for one in others if one not in inner}
     outer = absent.resources | outer
-    outer.pop('"sheet"', None)
+    pages = [key for key in outer if _OUR_SHEET.fullmatch(key)]
+    for key in pages:
+        del outer[key]
+        if not any(one.endswith(f" id={key}]") for one in sheets):  # The page has gone.
+            inner = [one.replace(f"ExtResource({key})", 'ExtResource("sheet")') for one in inner]
     used = set(re.findall(rf"ExtResource\(({STRING})\)", "".join([*inner, theirs.body()])))
     absent.resources = {key: one for key, one in outer.items() if key not in used}
-    theirs.sections = [sheet, *(one for key, one in outer.items() if key in used), *frames, *inner]
+    needed = [one for key, one in outer.items() if key in used]
+    theirs.sections = [*sheets, *needed, *frames, *inner]
 
 
 def _hashes(animation: Animation) -> dict[str, str]:

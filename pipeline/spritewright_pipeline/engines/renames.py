@@ -6,12 +6,15 @@ from spritewright_pipeline.engines.likeness import hash_frames, pair_alike, pair
 from spritewright_pipeline.state.absent import Absent
 
 
-def renamed_members(before: Path, after: Path, absent: Absent) -> dict[str, str]:
-    """Old names to new ones, between two versions of a sheet. Notes in `absent` which ones left.
+def renamed_members(before: list[Path], after: list[Path], absent: Absent) -> dict[str, str]:
+    """Old names to new ones, between two versions of some pages. Notes in `absent` which left.
 
     A sprite that left in an earlier build is known only if it comes back unchanged.
     """
-    old, new = read_sprites(before), read_sprites(after)
+    old, new = (
+        {name: frames for page in pages for name, frames in read_sprites(page).items()}
+        for pages in (before, after)
+    )
     gone = {name: frames for name, frames in old.items() if name not in new}
     come = {name: new[name] for name in new if name not in old and name not in absent.pixels}
     away = absent.pixels | {name: hash_frames(frames) for name, frames in gone.items()}

@@ -1,5 +1,6 @@
 """Looks after the engine's files beside each output, through one build."""
 
+import json
 import os
 import re
 from collections.abc import Iterable, Mapping
@@ -8,9 +9,21 @@ from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from spritewright_pipeline.engines import frames_file, godot, read_text, settings_files, unity
+from spritewright_pipeline.engines import (
+    TILED_MARK,
+    frames_file,
+    godot,
+    pages_of,
+    read_text,
+    settings_files,
+    still_file,
+    stills_folder,
+    tiled_file,
+    unity,
+)
 from spritewright_pipeline.engines.godot_resource import MARK
 from spritewright_pipeline.engines.unity_slices import OURS
+from spritewright_pipeline.names import name_of, stem_of
 from spritewright_pipeline.plan.jobs import Job
 from spritewright_pipeline.state.absent import rename_absent
 from spritewright_pipeline.state.fingerprints import Fingerprints
@@ -32,23 +45,34 @@ class Sidecars:
         self._to_restore: dict[str, list[RemovedOutput]] = {}
         self._unclaimed: list[RemovedOutput] = []
         self._unknown: set[str] = set()
+        self._old_pictures: dict[str, Path] = {}
 
     def lack_settings(self, job: Job, entry: Entry) -> bool:
         return not all(map(self._files.exists, settings_files(job.engine, entry.outputs)))
 
     def lack_frames(self, job: Job, entry: Entry) -> bool:
-        is_wanted = job.engine == "godot" and _is_sheet(entry.outputs)
-        return is_wanted and not self._files.exists(frames_file(job.name))
+        """Whether a file is missing that only a new draft of the sheet can give."""
+        if job.tiling and not self._files.exists(tiled_file(job.name)):
+            return True
+        if job.engine != "godot" or not _is_sheet(entry.outputs):
+            return False
+        if not self._files.exists(frames_file(job.name)):
+            return True
+        return job.is_atlas and not job.tiling and self._lack_stills(job)
 
     def store(self, entry: Entry, outputs: Iterable[str]) -> None:
         """Those of `outputs`, which are about to be removed."""
         outputs = list(outputs)
         files = [name + ending for name in outputs for ending in _SETTINGS]
-        frames = frames_file(entry.name)
-        if _is_sheet(outputs) and MARK in (read_text(self._root / frames) or ""):
-            files.append(frames)
+        stills = []
+        if stem_of(entry.name) + ".json" in outputs:  # Or only a later page is going.
+            stills = self._marked(self._stills(entry.name), MARK)
+            files += [*stills, *self._marked([frames_file(entry.name)], MARK)]
+            files += self._marked([tiled_file(entry.name)], TILED_MARK)
         pictures = outputs if entry.name in outputs and entry.name.endswith(".png") else []
         self._removed.store(entry.name, entry.sources, *map(self._present, (files, pictures)))
+        for name in stills:  # For the folders that they leave empty.
+            self._writer.remove(name, Path(entry.name).parent.as_posix().__eq__)
 
     def expect(self, jobs: Iterable[Job]) -> None:
         """Finds what was stored for these jobs, whose outputs are new."""
@@ -80,9 +104,9 @@ class Sidecars:
         """Once every new output is there. A later one that only looks alike is another sprite."""
         self._removed.drop_pictures()
 
-    def prepare(self, job: Job, entry: Entry, drafts: "Drafts | None" = None) -> None:
-        """Call this before the outputs appear, or a running editor imports them its own way."""
-        before, is_sheet = self._root / job.name, _is_sheet(entry.outputs)
+    def bring_back(self, job: Job) -> Path:
+        """Restores what was stored for a new output. Gives the picture as it was, if it was."""
+        before = self._old_pictures.get(job.name, self._root / job.name)
         for old in self._to_restore.pop(job.name, ()):
             # Git may have brought the same files back for another sprite.
             if self._ids_in_use.isdisjoint(ids := _ids_in(self._removed.files_of(old))):
@@ -90,19 +114,48 @@ class Sidecars:
                 self._removed.restore(old, job.name)
                 self._ids_in_use.update(ids)
                 before = before if before.exists() else self._removed.picture_of(old)
+                self._old_pictures[job.name] = before
+        return before
+
+    def prepare(self, job: Job, entry: Entry, drafts: "Drafts | None" = None) -> None:
+        """Call this before the outputs appear, or a running editor imports them its own way."""
+        before, is_sheet = self.bring_back(job), _is_sheet(entry.outputs)
         after = drafts.files.get(".png", before) if drafts else before
-        if drafts and drafts.frames and job.engine == "godot":
-            self._update_sheet(job, before, after, drafts.frames)
+        if drafts and drafts.tiles:
+            from spritewright_pipeline.engines.tile_files import update_tile_files
+
+            update_tile_files(self._writer, job, drafts.tiles)
+        elif drafts and drafts.pages and job.engine == "godot":
+            from spritewright_pipeline.engines.sheet_files import update_godot_files
+
+            pages = drafts.pages
+            update_godot_files(self._writer, job, before, after, pages, lambda: self._ids_in_use)
         for name in settings_files(job.engine, entry.outputs):
             if not os.path.lexists(self._root / name):
                 self._writer.write(name, self._new_settings(job, name, is_sheet))
         if job.engine == "unity" and (is_sheet or self._is_sliced(job.name)):
-            self._update_sheet(job, before, after, None)
+            from spritewright_pipeline.engines.sheet_files import update_unity_slices
 
-    def _update_sheet(self, job: Job, before: Path, after: Path, frames: str | None) -> None:
-        from spritewright_pipeline.engines.sheet_files import update_sheet_file
+            update_unity_slices(self._writer, job, before, after)
 
-        update_sheet_file(self._writer, job, before, after, frames)
+    def _lack_stills(self, job: Job) -> bool:
+        """Only the JSON tells a still from an animated file, so it is read last."""
+        names = (sprite.name for sprite in job.sprites if not sprite.is_sequence)
+        bare = {name for name in names if not self._files.exists(still_file(job.name, name))}
+        for page in pages_of(self._root / job.name) if bare else ():
+            with suppress(ValueError, LookupError):
+                layout = json.loads(read_text(page.with_suffix(".json")) or "")
+                numbers = {key for keys in layout["animations"].values() for key in keys}
+                if not bare.isdisjoint(layout["frames"].keys() - numbers):
+                    return True
+        return False
+
+    def _stills(self, atlas: str) -> list[str]:
+        paths = (self._root / stills_folder(atlas)).rglob("*.tres")
+        return [name_of(path, self._root) for path in paths]
+
+    def _marked(self, names: Iterable[str], mark: str) -> list[str]:
+        return [name for name in names if mark in (read_text(self._root / name) or "")]
 
     def _is_sliced(self, name: str) -> bool:
         return f"spriteID: {OURS}" in (read_text(self._root / f"{name}.meta") or "")
@@ -113,14 +166,17 @@ class Sidecars:
     def _new_settings(self, job: Job, name: str, is_sheet: bool) -> bytes:
         if job.engine == "godot":
             return godot.IMPORT_SETTINGS
-        per_unit = job.sprites[0].recipe.settings.game.pixels_per_unit
-        return unity.new_meta(name, per_unit, is_sheet, self._taken_guids)
+        recipe = job.sprites[0].recipe
+        per_unit, anchor = recipe.settings.game.pixels_per_unit, None if is_sheet else recipe.anchor
+        return unity.new_meta(name, per_unit, is_sheet, anchor, self._taken_guids)
 
     @cached_property
     def _ids_in_use(self) -> set[str]:
         outputs = (output for name in self._lock.entries for output in self._lock.hashes(name))
         names = [output + ending for output in outputs for ending in _SETTINGS]
         names += map(frames_file, self._lock.entries)
+        atlases = (name for name in self._lock.entries if self._files.exists(stills_folder(name)))
+        names += (still for atlas in atlases for still in self._stills(atlas))
         return _ids_in(self._root / name for name in names if self._files.exists(name))
 
     @cached_property

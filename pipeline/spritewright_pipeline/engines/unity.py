@@ -1,5 +1,6 @@
 """Unity's .meta files."""
 
+from spritewright_pipeline.engines.unity_pivots import CUSTOM
 from spritewright_pipeline.names import composed
 from spritewright_pipeline.state.fingerprints import digest_of
 
@@ -22,8 +23,8 @@ TextureImporter:
   spriteMode: {mode}
   spriteExtrude: 1
   spriteMeshType: 0
-  alignment: 0
-  spritePivot: {{x: 0.5, y: 0.5}}
+  alignment: {alignment}
+  spritePivot: {{x: {x:g}, y: {y:g}}}
   spritePixelsToUnits: {pixels_per_unit}
   alphaUsage: 1
   alphaIsTransparency: 1
@@ -42,11 +43,19 @@ TextureImporter:
 _TEXT = "TextScriptImporter:\n  externalObjects: {}\n"
 
 
-def new_meta(name: str, pixels_per_unit: int, is_sheet: bool, taken: set[str]) -> bytes:
+def new_meta(
+    name: str,
+    pixels_per_unit: int,
+    is_sheet: bool,
+    anchor: tuple[float, float] | None,
+    taken: set[str],
+) -> bytes:
     """The guid comes from `name`, so clones agree, unless a renamed sprite took that one along."""
     guid = digest_of(composed(name))
     while guid in taken:
         guid = digest_of(guid)
-    texture = _TEXTURE.format(pixels_per_unit=pixels_per_unit, mode=2 if is_sheet else 1)
+    x, y = anchor or (0.5, 0.5)
+    pivot = {"alignment": CUSTOM if anchor else 0, "x": x, "y": 1 - y}  # Unity counts upward.
+    texture = _TEXTURE.format(pixels_per_unit=pixels_per_unit, mode=2 if is_sheet else 1, **pivot)
     importer = texture if name.endswith(".png.meta") else _TEXT
     return f"fileFormatVersion: 2\nguid: {guid}\n{importer}".encode()

@@ -3,11 +3,11 @@
 import re
 
 _LINES = re.compile(r"^      alignment: .*\n      pivot: .*\n", re.MULTILINE)
-_CUSTOM = 9
+CUSTOM = 9
 
 
 def pivot_lines(x: float, y: float) -> str:
-    alignment = 0 if x == y == 0.5 else _CUSTOM
+    alignment = 0 if x == y == 0.5 else CUSTOM
     return f"      alignment: {alignment}\n      pivot: {{x: {x:g}, y: {y:g}}}\n"
 
 
@@ -21,7 +21,7 @@ def with_moved_pivot(entry: str, before: str, rect: str, now: str) -> str:
         return entry
     if lines[0] == before or not before:
         return entry.replace(lines[0], now)
-    if f"alignment: {_CUSTOM}" not in lines[0]:  # The user chose an edge or a corner.
+    if f"alignment: {CUSTOM}" not in lines[0]:  # The user chose an edge or a corner.
         return entry
     axes = zip(_point(lines[0]), _point(before), old_size, _point(now), size, strict=True)
     x, y = (round((own - old) * was + new * side, 3) / side for own, old, was, new, side in axes)

@@ -139,12 +139,14 @@ def _slices(sheet: str, by_name: bool) -> dict[str, _Slice]:
 
 
 def _geometry(frame: dict[str, Any], sheet_height: int) -> tuple[str, str]:
-    """Unity counts upward. The pivot is the untrimmed frame's centre, so that frames line up."""
+    """Unity counts upward. The pivot is a point of the untrimmed frame, so that frames line up."""
     box, kept, size = frame["frame"], frame["spriteSourceSize"], frame["sourceSize"]
     sides = {"x": box["x"], "y": sheet_height - box["y"] - box["h"]}
     sides = {"serializedVersion": 2} | sides | {"width": box["w"], "height": box["h"]}
     rect = "      rect:\n" + "".join(f"        {key}: {value}\n" for key, value in sides.items())
-    x, y = (size["w"] / 2 - kept["x"]) / kept["w"], 1 - (size["h"] / 2 - kept["y"]) / kept["h"]
+    anchor = frame.get("anchor", {"x": 0.5, "y": 0.5})
+    x = (size["w"] * anchor["x"] - kept["x"]) / kept["w"]
+    y = 1 - (size["h"] * anchor["y"] - kept["y"]) / kept["h"]
     return rect, pivot_lines(x, y)
 
 

@@ -2,8 +2,26 @@
 
 from dataclasses import dataclass
 
+from spritewright_pipeline.rules.keys import Tiling
 from spritewright_pipeline.rules.recipe import Recipe
 from spritewright_pipeline.state.fingerprints import digest_of
+
+
+@dataclass(frozen=True, eq=False)
+class Group:
+    """The sprites of a folder that share a scale, a canvas and a palette.
+
+    `members` are the sources of each, and `recipe` is the one that most of them have.
+    """
+
+    folder: str
+    members: tuple[tuple[str, ...], ...]
+    recipe: Recipe
+
+    @property
+    def key(self) -> tuple[str, str]:
+        """As the lock file has it. Under other rules, the folder is another group."""
+        return self.folder, self.recipe.choices[:8]
 
 
 @dataclass(eq=False, slots=True)
@@ -18,6 +36,7 @@ class Sprite:
     recipe: Recipe
     is_sequence: bool = False
     problem: str = ""
+    group: Group | None = None
 
     @property
     def digests(self) -> list[str]:
@@ -35,6 +54,11 @@ class Job:
     is_atlas: bool = False
 
     @property
+    def tiling(self) -> Tiling | None:
+        """Only a tile set has one. In all else, it is an atlas."""
+        return self.sprites[0].recipe.settings.tiling if self.is_atlas else None
+
+    @property
     def sources(self) -> dict[str, str]:
         return {name: digest for sprite in self.sprites for name, digest in sprite.sources.items()}
 
@@ -44,6 +68,8 @@ class Job:
         if not self.is_atlas:
             return self.sprites[0].recipe.digests
         packing = self.sprites[0].recipe.settings.packing.as_json()
+        if self.tiling:
+            packing = {"tileset": self.tiling.as_json()}
         members = [(sprite.name, sprite.recipe.digests) for sprite in self.sprites]
         return tuple(
             digest_of([packing, [(name, own[min(step, len(own) - 1)]) for name, own in members]])

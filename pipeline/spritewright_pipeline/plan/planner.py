@@ -10,7 +10,8 @@ from spritewright.formats.kinds import VIDEO_OUTPUTS, VIDEO_SUFFIXES
 from spritewright_pipeline.engines import engine_around
 from spritewright_pipeline.names import as_on_disk, composed, is_text, is_within, joined, suffix_of
 from spritewright_pipeline.outcome import Outcome, State, remark
-from spritewright_pipeline.plan.jobs import Job, Sprite
+from spritewright_pipeline.plan.groups import join_groups
+from spritewright_pipeline.plan.jobs import Group, Job, Sprite
 from spritewright_pipeline.plan.scan import scan
 from spritewright_pipeline.plan.sprites import folder_name, skip_coloring_references, sprites_of
 from spritewright_pipeline.plan.unused import idle_keys, unused_overrides
@@ -28,6 +29,7 @@ class Plan:
     """
 
     jobs: dict[str, Job] = field(default_factory=dict)
+    groups: list[Group] = field(default_factory=list)
     remarks: list[Outcome] = field(default_factory=list)
     unseen: list[str] = field(default_factory=list)
     rules_with_art: list[Rule] = field(default_factory=list)
@@ -61,9 +63,11 @@ def make_plan(project: Project, files: Fingerprints, lock: Lock) -> Plan:
         (plan.rules_without if found.is_empty else plan.rules_with_art).append(rule)
         if found.is_empty and not found.unseen:
             plan.remarks.append(remark(State.NOTE, rule.source, "this folder holds no art"))
-        for sprite in sprites_of(rule, found.art, files):
+        sprites = list(sprites_of(rule, found.art, files))
+        for sprite in sprites:
             skip_coloring_references(sprite, project)
             _place(sprite, rule, project.root, plan.jobs, engine_at)
+        plan.groups += join_groups(sprites, rule)
     _refuse_clashes(plan.jobs.values())
     _refuse_outputs_among_sources(plan.jobs.values(), project)
     return plan
@@ -105,13 +109,18 @@ def _old_outputs(project: Project, lock: Lock) -> set[str]:
 
 def _refuse_clashes(jobs: Iterable[Job]) -> None:
     for first, *others in grouped_by_name(jobs, lambda job: job.name):
-        if others or (len(first.sprites) > 1 and not first.is_atlas):
+        is_mixed = first.is_atlas and _mixes_tiles_and_sprites(first)
+        if others or is_mixed or (len(first.sprites) > 1 and not first.is_atlas):
             _clash([sprite for job in (first, *others) for sprite in job.sprites], first.name)
         elif first.is_atlas:
             first.sprites.sort(key=lambda sprite: sprite.name)
             for alike in grouped_by_name(first.sprites, lambda sprite: sprite.name):
                 if len(alike) > 1:
                     _clash(alike, f"{alike[0].name} in {first.name}")
+
+
+def _mixes_tiles_and_sprites(job: Job) -> bool:
+    return len({sprite.recipe.settings.tiling is None for sprite in job.sprites}) > 1
 
 
 def _clash(alike: list[Sprite], output: str) -> None:

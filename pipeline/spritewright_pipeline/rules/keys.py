@@ -11,6 +11,7 @@ from spritewright.errors import OptionError
 from spritewright.options import Options, PixelizeOptions
 from spritewright.options.base import declare
 from spritewright.options.kinds import Choice, Count, Location, Switch
+from spritewright.options.pixelize import MAX_SIDE
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -69,17 +70,27 @@ class SnapKeys(Options):
     )
 
 
+_PADDING = declare("Padding", Count(0, 64), "Clear pixels between frames.")
+_EXTRUDE = declare("Extrude", Count(0, 64), "Repeat each frame's edge outward.")
+
+
 @dataclass(frozen=True, kw_only=True)
 class Packing(Options):
     trim: bool = field(
         default=True, metadata=declare("Trim", Switch(), "Leave out transparent margins.")
     )
-    padding: int = field(
-        default=1, metadata=declare("Padding", Count(0, 64), "Clear pixels between frames.")
+    padding: int = field(default=1, metadata=_PADDING)
+    extrude: int = field(default=0, metadata=_EXTRUDE)
+    max_size: int = field(
+        default=MAX_SIDE,
+        metadata=declare("Largest page", Count(16, MAX_SIDE), "The most pixels along a side."),
     )
-    extrude: int = field(
-        default=0, metadata=declare("Extrude", Count(0, 64), "Repeat each frame's edge outward.")
-    )
+
+
+@dataclass(frozen=True, kw_only=True)
+class Tiling(Options):
+    padding: int = field(default=0, metadata=_PADDING)
+    extrude: int = field(default=0, metadata=_EXTRUDE)
 
 
 def keys_of(options: type[Options]) -> list[str]:
@@ -92,6 +103,7 @@ SETTINGS = [
     *keys_of(SketchKeys),
     *keys_of(SnapKeys),
     "atlas",
+    "tileset",
 ]
 """What defaults, rules and overrides all take."""
 
@@ -109,6 +121,8 @@ def checked_table(table: object, known: Iterable[str]) -> dict[str, Any]:
 
 
 def _advice(name: str, known: list[str]) -> str:
+    if "name" in known and name in keys_of(Packing):
+        return f"A tile set's keys are {', '.join(known)}."
     if name in SETTINGS:
         return "Move it up, right under [[rule]] or [defaults]."
     if name in keys_of(Packing):

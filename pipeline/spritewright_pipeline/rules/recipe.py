@@ -34,7 +34,8 @@ class Recipe:
     """A digest is the same on every computer: it holds no path and no device.
 
     There is a plain digest for each size that the project's palette has grown through, the present
-    one last. `choices` is the hash of the user's part alone, which no upgrade changes.
+    one last. `choices` is the hash of the user's part alone, which no upgrade changes. `company` is
+    that of the sprites that this one is drawn together with.
     """
 
     settings: Settings
@@ -42,17 +43,25 @@ class Recipe:
     plain_digests: tuple[str, ...]
     choices: str
     coloring: Coloring | None
+    company: str = ""
 
     @property
     def digests(self) -> tuple[str, ...]:
         """A sprite that was made by any of these is up to date, so growth recolours none."""
-        if self.coloring is None:
+        if self.coloring is None and not self.company:
             return self.plain_digests
-        return tuple(digest_of([plain, self.coloring.digest]) for plain in self.plain_digests)
+        more = [part for part in (self.coloring and self.coloring.digest, self.company) if part]
+        return tuple(digest_of([plain, *more]) for plain in self.plain_digests)
 
     @property
     def digest(self) -> str:
         return self.digests[-1]
+
+    @property
+    def anchor(self) -> tuple[float, float] | None:
+        """The pivot, unless it is the centre. A whole sheet has none."""
+        pivot = self.options.pivot
+        return None if pivot == (0.5, 0.5) or self.options.sheet else pivot
 
 
 class RecipeReader:
@@ -86,6 +95,8 @@ class RecipeReader:
         elif options.cell != 1:
             parts["model"] = self._model(options.model_folder or SHIPPED / "pixelize")
             parts["chooser"] = self._model(SHIPPED / "simplify")
+        if settings.cuts_tiles:
+            parts["tiles"] = True
         timing = settings.game.fps if options.sequence else None, settings.game.loop
         digests = [digest_of([_REVISION, parts | {"palette": one}, timing]) for one in palettes]
         coloring, reference = self._coloring(settings), settings.sketches.reference

@@ -13,6 +13,7 @@ from spritewright_pipeline.rules.keys import (
     Packing,
     SketchKeys,
     SnapKeys,
+    Tiling,
     checked_table,
     keys_of,
     text_of,
@@ -25,6 +26,7 @@ Declared = TypeVar("Declared", bound=Options)
 class Settings:
     """`atlas` is a name, True for the source folder's, or False for none.
 
+    With `tiling`, that atlas is a tile set.
     `typed` are the rules' own keys and values, whatever a release's defaults may be.
     """
 
@@ -36,6 +38,7 @@ class Settings:
     """The `cell` from before `snap` was last switched: one for smooth art is no hint for it."""
     atlas: str | bool = False
     packing: Packing = field(default_factory=Packing)
+    tiling: Tiling | None = None
     typed: tuple[tuple[str, Any], ...] = ()
 
     def updated(self, table: Mapping[str, Any], root: Path) -> Self:
@@ -55,34 +58,55 @@ class Settings:
             sketches=_anchored(_updated(self.sketches, table), root),
             typed=(*self.typed, *((key, table[key]) for key in sorted(table) if key in SETTINGS)),
         )
-        return settings._with_atlas(table["atlas"]) if "atlas" in table else settings
+        if table.get("atlas") and table.get("tileset"):
+            raise OptionError("Keys atlas and tileset contradict each other: give one.")
+        for key in ("atlas", "tileset"):
+            settings = settings._with_sheet(key, table[key]) if key in table else settings
+        return settings
 
     @property
     def chooses_colors(self) -> bool:
         """If not, the project's palette applies."""
         return any((self.options.colors, self.options.palette, self.options.like))
 
+    @property
+    def cuts_tiles(self) -> bool:
+        """Whether the source is a sheet, each of whose frames is a tile."""
+        return bool(self.tiling and self.options.sheet)
+
     def idle(self) -> dict[str, str]:
         """Each key that is set but can have no effect, with the cause and the cure."""
         idle = dict([*self.options.idle(), *self.sketches.idle()])
         if self.atlas and self.game.format != "png":
-            idle["format"] = "on an atlas, which is a PNG: set atlas to false"
+            idle["format"] = (
+                "on a tile set, which is a PNG: set tileset to false"
+                if self.tiling
+                else "on an atlas, which is a PNG: set atlas to false"
+            )
         if self.snapping.snap:
             cause = "while snap is on, which reads the cells that the art has: turn snap off"
             idle |= dict.fromkeys(("size", "model", "reference"), cause)
         return idle
 
-    def _with_atlas(self, value: object) -> Self:
-        if isinstance(value, bool):
-            return replace(self, atlas=value)
+    def _with_sheet(self, key: str, value: object) -> Self:
+        """An atlas replaces an inherited tile set, and the other way round."""
+        tiling = (self.tiling or Tiling()) if key == "tileset" else None
+        is_same_kind = (tiling is None) == (self.tiling is None)
+        if value is False:
+            return replace(self, atlas=False, tiling=None) if is_same_kind else self
+        if value is True:
+            return replace(self, atlas=True, tiling=tiling)
         if not isinstance(value, str | Mapping):
-            raise OptionError(f"Key atlas takes true, false, a name or a table, not {value!r}.")
+            raise OptionError(f"Key {key} takes true, false, a name or a table, not {value!r}.")
         table = {"name": value} if isinstance(value, str) else value
-        table = checked_table(table, ["name", *keys_of(Packing)])
-        name = text_of(table, "name").removesuffix(".png") if "name" in table else self.atlas
+        table = checked_table(table, ["name", *keys_of(Tiling if tiling else Packing)])
+        inherited = is_same_kind and self.atlas
+        name = text_of(table, "name").removesuffix(".png") if "name" in table else inherited
         if isinstance(name, str) and ("/" in name or name[:1] in ("", ".")):
-            raise OptionError(f"Key atlas takes a plain file name, not {name!r}.")
-        return replace(self, atlas=name or True, packing=_updated(self.packing, table))
+            raise OptionError(f"Key {key} takes a plain file name, not {name!r}.")
+        if tiling:
+            return replace(self, atlas=name or True, tiling=_updated(tiling, table))
+        return replace(self, atlas=name or True, tiling=None, packing=_updated(self.packing, table))
 
 
 def _updated(options: Declared, table: Mapping[str, Any]) -> Declared:

@@ -33,8 +33,10 @@ cell = 4  # source pixels for each pixel of the sprite; or use size = "32x32"
 # exclude = ["drafts/"]
 # sequence = true  # walk_1, walk_2 ... become the animation walk
 # fps = 10
+# trim = true  # transparent margins do not count
+# together = true  # each folder is one character, with one scale, canvas and palette
 # reference = "hero.png"  # the sources are sketches, to be coloured like this picture first
-# atlas = {{ name = "sprites", trim = true, padding = 1, extrude = 0 }}
+# atlas = {{ name = "sprites", padding = 1, extrude = 0 }}  # or tileset, for Godot and Tiled
 
 # Other settings for some files of the rule above.
 # [[rule.override]]

@@ -28,6 +28,8 @@ class Absent:
     """By the hash of a list of frames that the art no longer gives: the user's version of it."""
     resources: dict[str, str] = field(default_factory=dict)
     """By id: an external resource that only those frames use."""
+    stills: dict[str, str] = field(default_factory=dict)
+    """By sprite: the text of its AtlasTexture."""
     slices: dict[str, str] = field(default_factory=dict)
     """By `spriteID`: Unity's entry."""
     pivots: dict[str, str] = field(default_factory=dict)

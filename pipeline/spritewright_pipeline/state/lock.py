@@ -56,6 +56,18 @@ class MadePalette(NamedTuple):
     sizes: list[int]
 
 
+class GroupScale(NamedTuple):
+    """The source pixels to a cell at which a folder was drawn `together`, and under which rules."""
+
+    together: str
+    choices: str
+    cell: float
+
+    @property
+    def key(self) -> tuple[str, str]:
+        return self.together, self.choices
+
+
 def made_palettes(root: Path) -> list[MadePalette]:
     return _palettes_in(_text(root, LOCK_FILE) + "\n" + _text(root, _JOURNAL))
 
@@ -67,6 +79,7 @@ class Lock:
         saved, journal = _text(writer.root, LOCK_FILE), _text(writer.root, _JOURNAL)
         self._is_tidy = not journal and "\n=======" not in saved
         self._palettes = _palettes_in(f"{saved}\n{journal}")
+        self.scales = {scale.key: scale for scale in _scales_in(saved)}
         for entry in _parse(f"{saved}\n{journal}"):
             if not all(map(str.isascii, (*entry.outputs, *entry.sources))):
                 entry = self._respelt(entry)
@@ -104,6 +117,15 @@ class Lock:
         if self._palettes != [made]:
             self._palettes, self._is_tidy = [made], False
 
+    def confirm_scale(self, scale: GroupScale) -> None:
+        self._is_tidy &= self.scales.get(scale.key) == scale
+        self.scales[scale.key] = scale
+
+    def keep_scales(self, keys: set[tuple[str, str]]) -> None:
+        for key in self.scales.keys() - keys:
+            del self.scales[key]
+            self._is_tidy = False
+
     def forget(self, name: str) -> None:
         del self.entries[name]
         self._is_tidy = False
@@ -113,6 +135,7 @@ class Lock:
             return
         lines = [json.dumps({"format_version": _FORMAT_VERSION})]
         lines += dict.fromkeys(json.dumps(made._asdict()) for made in self._palettes)
+        lines += [json.dumps(scale._asdict()) for scale in sorted(self.scales.values())]
         names = sorted(self.entries, key=composed)
         lines += [_line(entry) for name in names for entry in self.entries[name]]
         text = "\n\n".join(lines) + "\n"
@@ -135,8 +158,9 @@ class Lock:
         root, sources = self._writer.root, composed_keys(entry.sources)
         outputs = composed_keys(entry.outputs)
         self._is_tidy &= (outputs, sources) == (entry.outputs, entry.sources)
-        stem = stem_of(as_on_disk(next(iter(outputs)), root))
-        on_disk = {stem + name[len(stem_of(name)) :]: digest for name, digest in outputs.items()}
+        first = next(iter(outputs))
+        stem, start = stem_of(as_on_disk(first, root)), len(stem_of(first))
+        on_disk = {stem + name[start:]: digest for name, digest in outputs.items()}
         return Entry(on_disk, sources, entry.recipe)
 
 
@@ -157,6 +181,13 @@ def _palettes_in(text: str) -> list[MadePalette]:
             made = MadePalette(**json.loads(line))
             found.append(made._replace(sizes=[int(size) for size in made.sizes]))
     return found
+
+
+def _scales_in(text: str) -> Iterator[GroupScale]:
+    for line in re.findall(r'\{"together": .*', text):
+        with suppress(ValueError, TypeError):
+            folder, choices, cell = GroupScale(**json.loads(line))
+            yield GroupScale(str(folder), str(choices), float(cell))
 
 
 def _parse(text: str) -> Iterator[Entry]:
