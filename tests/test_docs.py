@@ -21,6 +21,7 @@ import shutil
 import subprocess
 import sysconfig
 import textwrap
+from contextlib import chdir
 from importlib import import_module
 from pathlib import Path
 from typing import NamedTuple
@@ -87,10 +88,18 @@ def run_command(command):
 
 
 @pytest.mark.parametrize("page", [p for p in PAGES if any(map(runs, blocks_of(p)))], ids=name_of)
-def test_the_examples_run(page, tmp_path, monkeypatch):
-    for folder in ("examples", "train/weights"):
-        shutil.copytree(ROOT / folder, tmp_path / folder)
-    monkeypatch.chdir(tmp_path)
+def test_the_examples_run(page, tmp_path):
+    follow(page, tmp_path)
+
+
+def follow(page, folder):
+    for name in ("examples", "train/weights"):
+        shutil.copytree(ROOT / name, folder / name)
+    with chdir(folder):
+        run_blocks(page)
+
+
+def run_blocks(page):
     variables = {"__name__": "__main__"}
     for block in blocks_of(page):
         if saved := re.search(r"file=(\S+)", block.notes):
