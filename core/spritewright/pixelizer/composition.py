@@ -127,7 +127,9 @@ class Pixelizer:
             pixels, (left, top) = lay_back(pixels, drawn.found)
         elif options.scale == "source":
             left, top = margin_pixels(layout.columns[0]), margin_pixels(layout.rows[0])
-        return PixelArt(pixels, None if palette is None else palette.colors, (-left, -top))
+        scale, (margin, gap) = options.scale, layout.spacing
+        spacing = (margin * scale, gap * scale) if isinstance(scale, int) else options.spacing
+        return PixelArt(pixels, None if palette is None else palette.colors, (-left, -top), spacing)
 
     def complete(self, drawn: Drawn) -> PixelArt:
         """Finishes a picture in a palette fitted on it alone."""
