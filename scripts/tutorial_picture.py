@@ -9,7 +9,6 @@ import tempfile
 from pathlib import Path
 
 from PIL import Image
-
 from tests.test_docs import ROOT, follow
 
 _SCREEN = ["xvfb", "xauth", "libgl1", "libgl1-mesa-dri", "libglx-mesa0", "libxkbcommon0"]
