@@ -143,3 +143,13 @@ def test_the_anchor_is_the_centre_of_godots_textures(game, godot):
     frames = json.loads(godot("-s", "inspect.gd").partition("FOUND ")[2])["animations"]["a"]
     standing = np.pad(game.picture(1), ((0, 10), (0, 0), (0, 0))).tobytes().hex()
     assert [still["pixels"]] == frames["frames"] == [standing]
+
+
+def test_a_reference_among_its_sketches_is_measured_as_it_is(game, repository):
+    game.write("spritewright.toml", f'{SIZED}reference = "art/knight.svg"')
+    for name in ("knight.svg", "knight-sketch.svg"):
+        game.write(f"art/{name}", (repository / "examples" / name).read_bytes())
+    game.build()
+    # The sketch's paper, which is larger than either figure, has not counted.
+    assert rows(game, "knight") == (0, 15)
+    assert rows(game, "knight-sketch")[1] == 15

@@ -13,7 +13,7 @@ from spritewright_pipeline.outcome import Outcome, State, remark
 from spritewright_pipeline.plan.groups import join_groups
 from spritewright_pipeline.plan.jobs import Group, Job, Sprite
 from spritewright_pipeline.plan.scan import scan
-from spritewright_pipeline.plan.sprites import folder_name, skip_coloring_references, sprites_of
+from spritewright_pipeline.plan.sprites import folder_name, sparing_references, sprites_of
 from spritewright_pipeline.plan.unused import idle_keys, unused_overrides
 from spritewright_pipeline.rules.project import Project, Rule
 from spritewright_pipeline.state.fingerprints import Fingerprints
@@ -65,9 +65,9 @@ def make_plan(project: Project, files: Fingerprints, lock: Lock) -> Plan:
             plan.remarks.append(remark(State.NOTE, rule.source, "this folder holds no art"))
         sprites = list(sprites_of(rule, found.art, files))
         for sprite in sprites:
-            skip_coloring_references(sprite, project)
+            sprite.recipe = sparing_references(sprite.recipe, sprite.sources, project)
             _place(sprite, rule, project.root, plan.jobs, engine_at)
-        plan.groups += join_groups(sprites, rule)
+        plan.groups += join_groups(sprites, rule, project)
     _refuse_clashes(plan.jobs.values())
     _refuse_outputs_among_sources(plan.jobs.values(), project)
     return plan

@@ -45,17 +45,18 @@ def sprites_of(rule: Rule, art: list[str], files: Fingerprints) -> Iterator[Spri
         yield sprite
 
 
-def skip_coloring_references(sprite: Sprite, project: Project) -> None:
+def sparing_references(recipe: Recipe, sources: dict[str, str], project: Project) -> Recipe:
     """A reference is no sketch, even where it lies among them or is a frame of their animation."""
-    if (coloring := sprite.recipe.coloring) is None:
-        return
-    names = [name for name, digest in sprite.sources.items() if digest in project.finished_art]
-    if len(names) == len(sprite.sources):
-        sprite.recipe = replace(sprite.recipe, coloring=None)
-    elif names:
-        digest = digest_of([coloring.digest, [sprite.sources[name] for name in names]])
-        paths = tuple(project.root / name for name in names)
-        sprite.recipe = replace(sprite.recipe, coloring=Coloring(coloring.options, digest, paths))
+    if (coloring := recipe.coloring) is None:
+        return recipe
+    names = [name for name, digest in sources.items() if digest in project.finished_art]
+    if len(names) == len(sources):
+        return replace(recipe, coloring=None)
+    if not names:
+        return recipe
+    digest = digest_of([coloring.digest, [sources[name] for name in names]])
+    paths = tuple(project.root / name for name in names)
+    return replace(recipe, coloring=Coloring(coloring.options, digest, paths))
 
 
 def folder_name(rule: Rule) -> str:
