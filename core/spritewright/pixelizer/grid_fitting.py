@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from spritewright.arrays import Rgba
-from spritewright.grid.axes import Grid
+from spritewright.grid.axes import Axis, Grid
 from spritewright.grid.following import FirstFrame
 from spritewright.grid.hinting import fit_grid
 from spritewright.grid.tiles import TILE
@@ -11,6 +11,7 @@ from spritewright.grid.tiles import TILE
 _FEWEST_CELLS = 6
 _FEWEST_PIXELS = 2
 """To a cell. With fewer, a border that moved would only blur the source."""
+_MOST_SQUEEZE = 0.7  # of a cell
 
 
 def can_be_fitted(grid: Grid) -> bool:
@@ -23,8 +24,16 @@ def can_be_fitted(grid: Grid) -> bool:
 
 def within_picture(grid: Grid) -> Grid:
     """With its outermost borders back on the picture's edges, where a trimmed figure ends."""
-    x, y = (replace(axis, nudges=(0.0, *axis.nudges[1:-1], 0.0)) for axis in (grid.x, grid.y))
-    return Grid(x, y)
+    return Grid(_within_edges(grid.x), _within_edges(grid.y))
+
+
+def _within_edges(axis: Axis) -> Axis:
+    """The borders next to them give way, or an outermost cell could be left with no width."""
+    inner = (
+        min(max(nudge, -border * _MOST_SQUEEZE), (axis.cells - border) * _MOST_SQUEEZE)
+        for border, nudge in enumerate(axis.nudges[1:-1], start=1)
+    )
+    return replace(axis, nudges=(0.0, *inner, 0.0))
 
 
 class GridFitter:
