@@ -186,3 +186,15 @@ def test_a_sheet_is_cut_into_tiles_and_keeps_its_shape(game, scale):
     assert np.array_equal(
         game.pixels("out/art.png")[::step, ::step], np.vstack([*map(np.hstack, rows)])
     )
+
+
+def test_an_editor_that_saves_an_old_copy_changes_no_id(game):
+    start(game, more='engine = "godot"')
+    old = game.tree()
+    (game / "art/b.png").rename(game / "art/z.png")
+    game.build()
+    for name in ("art.tres", "art.tsx"):
+        game.write(f"out/{name}", old[name])
+    game.draw("art/a.png", 7)
+    game.build()
+    assert ids(game) == {"z": 0, "d": 1, "f": 2, "a": 3}

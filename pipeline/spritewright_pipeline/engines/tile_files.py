@@ -19,15 +19,18 @@ from spritewright_pipeline.state.writer import ProjectWriter
 
 
 def recorded_tiles(root: Path, job: Job, picture: Path) -> TileSet | None:
-    """The ids so far, from the file that has seen the most tiles: another may be an old copy."""
+    """The ids so far, from the file that has seen the most tiles: another may be an old copy.
+
+    The JSON wins a tie, since an editor that was left open may save its old record again.
+    """
     found: list[TileSet] = []
+    with suppress(OSError, ValueError, LookupError, TypeError):
+        layout = json.loads(picture.with_suffix(".json").read_bytes())
+        found.append(TileSet.parse(layout["meta"]["tileset"]))
     for name, kind in _files(job).items():
         if (text := read_text(root / name)) is not None:
             with merging(name, job.name):
                 found.append(kind.recorded(text))
-    with suppress(OSError, ValueError, LookupError, TypeError):
-        layout = json.loads(picture.with_suffix(".json").read_bytes())
-        found.append(TileSet.parse(layout["meta"]["tileset"]))
     return max(found, key=lambda tiles: len(tiles.ids), default=None)
 
 

@@ -1,4 +1,5 @@
 import json
+from functools import partial
 from itertools import combinations
 
 import numpy as np
@@ -8,6 +9,7 @@ from hypothesis import strategies as st
 
 from spritewright import SpritewrightError
 from spritewright.atlas import Clip, aseprite_json, grid, pack, sprite_frames
+from spritewright.atlas.pages import paginate
 
 
 def frame(seed, width=8, height=6):
@@ -99,3 +101,14 @@ def test_clashing_names_are_refused():
         pack([Clip("a", [frame(0)])] * 2)
     with pytest.raises(SpritewrightError, match="still 0"):
         aseprite_json(pack([Clip("0", [frame(0)]), Clip("a", [frame(1)], [1])]), "a.png")
+
+
+@given(sizes, st.integers(20, 60), st.lists(st.integers(0, 4), max_size=20))
+def test_every_clip_is_on_one_page_that_is_small_enough(sizes, max_size, homes):
+    clips = [Clip(f"s{n}", [frame(n, *size)]) for n, size in enumerate(sizes)]
+    packing = partial(pack, trim=False, max_size=max_size)
+    pages = paginate(clips, packing, {f"s{n}": page for n, page in enumerate(homes)})
+    placed = [(tag.name, number) for number, page in enumerate(pages) for tag in page.tags]
+    assert sorted(name for name, _ in placed) == sorted(clip.name for clip in clips)
+    assert max(max(page.size) for page in pages) <= max_size
+    assert paginate(clips, packing, dict(placed)) == pages
