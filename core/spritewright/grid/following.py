@@ -36,7 +36,7 @@ class FirstFrame:
         edges = self._edges_of(image)
         still = self._found_in(edges)
         # With a margin, or what little of a moved edge lies where it was would skew the shift.
-        changed = grown(~still.all(0), _PER_CELL, (False, False))
+        changed = grown(~(still[0] & still[1]), _PER_CELL, (False, False))
         down, across = _shift(self._edges * changed, edges * changed)
         moved = self._found_in(_sampled_at(edges, down, across))
         weights = self._strength * (self._strength > _FAINT)
@@ -48,7 +48,7 @@ class FirstFrame:
         """(2, height, width): how the picture changes downward, and across."""
         pixels = np.asarray(Image.fromarray(image).convert("RGBa").reduce(self._reduction))
         tone = pixels @ (np.array([0.4, 0.5, 0.25, 0.3], np.float32) / 255)
-        return np.stack(np.gradient(tone)) * 2
+        return np.asarray(np.stack(np.gradient(tone)) * 2)
 
     def _found_in(self, edges: Floats) -> np.ndarray:
         return np.asarray(np.abs(edges - self._edges) <= 0.35 * self._strength + _FAINT / 4)
@@ -94,7 +94,7 @@ def _shift(first: Floats, second: Floats) -> tuple[float, float]:
     return _peak(match[:, x], int(y)), _peak(match[y], int(x))
 
 
-def _peak(values: Floats, place: int) -> float:
+def _peak(values: np.ndarray, place: int) -> float:
     """Between samples, and as a shift either way around."""
     before, best, after = values.take([place - 1, place, place + 1], mode="wrap")
     between = float((after - before) / (4 * best - 2 * before - 2 * after + 1e-9))

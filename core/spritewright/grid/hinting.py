@@ -26,6 +26,7 @@ _PULL = 0.0006  # what a border pays for each squared sample of its move
 _JOINT = 40.0  # the same, where an edge runs off the picture and may meet another tile's
 _PLAIN = 0.3  # the weight of an edge that is part of no feature
 _TENT = np.convolve(np.ones(_ALONG), np.ones(_ALONG)) / _ALONG**2
+_CURVE = 0.85
 _SYMMETRIC = 0.25  # the correlation with its mirror image from which a picture counts as such
 _CENTRED = 0.1  # samples
 _SEAMLESS = 0.02  # the mean difference between a tile's opposite sides
@@ -61,7 +62,7 @@ def _planes(picture: Image.Image, width: int, height: int) -> Floats:
     """(4, height, width), premultiplied. Alpha counts for a little less than colour."""
     pixels = np.asarray(picture.resize((width, height), Image.Resampling.BOX))
     scales = np.array([1, 1, 1, 0.6], np.float32) / 255
-    return np.multiply(pixels.transpose(2, 0, 1), scales[:, None, None], order="C")
+    return np.asarray(np.multiply(pixels.transpose(2, 0, 1), scales[:, None, None], order="C"))
 
 
 def _features(planes: Floats) -> Floats:
@@ -79,14 +80,14 @@ def _features(planes: Floats) -> Floats:
     first, second, both = map(_blurred, np.asarray(by_cell))
     gap = np.hypot(first - second, 2 * both)
     # The weaker of the two main directions, less what the curve of a lone edge explains.
-    turning = np.sqrt(np.maximum(0.85 * (first + second) - gap, 0))
+    turning = np.sqrt(np.maximum(_CURVE * (first + second) - gap, 0))
     turning *= _blurred(planes[3, ::2, ::2] / 0.6) ** 2
     most = np.partition(turning, top := turning.size * 97 // 100, axis=None)[top]
     return np.asarray(turning / (most + 0.03))
 
 
 def _blurred(cells: Floats) -> Floats:
-    return windows(windows(padded(cells, 2, (False, False)), 3, np.add), 3, np.add) / 81
+    return np.asarray(windows(windows(padded(cells, 2, (False, False)), 3, np.add), 3, np.add) / 81)
 
 
 def _fit_axis(axis: Axis, planes: Floats, features: Floats) -> Axis:

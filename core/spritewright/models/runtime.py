@@ -29,6 +29,11 @@ class Model:
         """Where the network really runs: "cuda" or "cpu"."""
         return device_of(next(iter(self._sessions.values()), None) or self._session(4))
 
+    @property
+    def halo(self) -> int:
+        """How many cells away the input can change a cell."""
+        return self.manifest.halo
+
     def run(
         self, batch: NDArray[Any] | Mapping[str, NDArray[Any]], cell: float = 4
     ) -> NDArray[Any]:
@@ -85,14 +90,22 @@ def _reason(error: Exception) -> str:
 def load_model(task: str, folder: Path | None, device: str) -> Model:
     """The model in `folder`, or the built-in one for `task`."""
     folder = SHIPPED / task if folder is None else folder.absolute()
+    model = _current(folder, device)
+    if model.manifest.task != task:
+        raise ModelError(f"{folder} holds a model for {model.manifest.task}; name one for {task}")
+    return model
+
+
+def task_of(folder: Path, device: str) -> str:
+    return _current(folder.absolute(), device).manifest.task
+
+
+def _current(folder: Path, device: str) -> Model:
     try:
         exported = (folder / MANIFEST).stat().st_mtime_ns
     except OSError:
         exported = 0  # reading the manifest will name the cause
-    model = _load(folder, device, exported)
-    if model.manifest.task != task:
-        raise ModelError(f"{folder} holds a model for {model.manifest.task}; name one for {task}")
-    return model
+    return _load(folder, device, exported)
 
 
 @functools.lru_cache(maxsize=16)

@@ -18,7 +18,7 @@ from spritewright.grid.samples import Samples, peak_alpha, resample
 from spritewright.grid.tiles import TileSpan
 from spritewright.models.runtime import Model
 from spritewright.palette.flats import even_colors
-from spritewright.pixelizer.crowding import Crowd
+from spritewright.pixelizer.crowding import Crowd, amount_for
 from spritewright.pixelizer.symmetry import Twins, copy_twins, find_twins
 from spritewright.progress import Progress
 
@@ -77,9 +77,10 @@ def draw_frame(
 ) -> Cells:
     """The more that `simplify` is, the more cells are noted as crowded."""
     crowds: list[Crowd] = []
+    amount = amount_for(grid, simplify)
 
     def note_crowd(samples: Samples, rows: TileSpan, columns: TileSpan) -> None:
-        crowd = Crowd.of(samples, simplify, (rows.within(1), columns.within(1)))
+        crowd = Crowd.of(samples, amount, (rows.within(1), columns.within(1)))
         crowds.append(crowd.moved(rows.kept.start, columns.kept.start))
 
     with ThreadPoolExecutor(1) as aside:

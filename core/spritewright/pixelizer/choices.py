@@ -73,7 +73,7 @@ def _neighbours(rows: NDArray[np.intp], columns: NDArray[np.intp]) -> NDArray[np
     spots = (rows - rows.min() + 1) * width + columns - columns.min() + 1
     cell_at = np.full(spots.max() + width + 2, len(rows))
     cell_at[spots] = np.arange(len(rows))
-    return cell_at.take(spots[:, None] + _AROUND @ [width, 1])
+    return np.asarray(cell_at.take(spots[:, None] + _AROUND @ [width, 1]))
 
 
 def _nearest(colors: NDArray[np.uint8], palette: Colors) -> NDArray[np.intp]:

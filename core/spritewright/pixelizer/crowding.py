@@ -8,12 +8,14 @@ from numpy.typing import NDArray
 
 from spritewright.arrays import Floats, Mask
 from spritewright.color.codes import packed, unpacked
+from spritewright.grid.axes import Grid
 from spritewright.grid.neighbours import grown, padded, windows
 from spritewright.grid.samples import SIDE, Samples
 
 _AMOUNTS, _THRESHOLDS = (0, 0.5, 1), (0.6, 0.42, 0.33)
 """The crowding above which cells may change, for each amount of simplifying."""
 
+_SIDES, _POWERS = (48, 72), (2.4, 1)
 _WINDOW = 7
 _CORNERS = [0, SIDE - 1, SIDE * (SIDE - 1), SIDE**2 - 1]
 _NO_WRAP = False, False
@@ -45,6 +47,13 @@ class Crowd:
         return Crowd(self.rows + down, self.columns + across, self.samples, self.crowded)
 
 
+def amount_for(grid: Grid, simplify: float) -> float:
+    """A small sprite has less room for detail than a scene, so the same setting does more there."""
+    if not grid.x.nudges:
+        return simplify
+    return 1 - (1 - simplify) ** float(np.interp(max(grid.x.cells, grid.y.cells), _SIDES, _POWERS))
+
+
 def crowding(samples: Samples) -> Floats:
     """(rows, columns): near 0.3 along a lone line, and near 1 where every cell holds an edge."""
     codes = packed(samples)
@@ -57,4 +66,4 @@ def crowding(samples: Samples) -> Floats:
     contrast = ((pairs & 0xFFFF) + (pairs >> 16)).astype(np.float32) / 1020
     boldest = windows(padded(contrast, _WINDOW // 2, _NO_WRAP), _WINDOW, np.maximum)
     busy = np.minimum(contrast / (0.5 * boldest + 0.06), 1)
-    return windows(padded(busy, _WINDOW // 2, _NO_WRAP), _WINDOW, np.add) / _WINDOW**2
+    return np.asarray(windows(padded(busy, _WINDOW // 2, _NO_WRAP), _WINDOW, np.add) / _WINDOW**2)

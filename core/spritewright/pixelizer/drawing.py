@@ -13,12 +13,12 @@ from spritewright.grid.layout import lay_out
 from spritewright.grid.network import TileCache
 from spritewright.grid.placing import Canvas, Extent, Placement
 from spritewright.grid.tiles import TILE, in_threads
-from spritewright.models.runtime import load_model
 from spritewright.options import PixelizeOptions
 from spritewright.options.pixelize import DEFAULT_CELL
 from spritewright.pixelizer.cells import Cells, copy_frame, draw_frame, is_on_grid
 from spritewright.pixelizer.frames import Frames, bitmap_frames, svg_frames, svg_frames_to_measure
 from spritewright.pixelizer.grid_fitting import GridFitter, can_be_fitted, within_picture
+from spritewright.pixelizer.networks import load_pixelizer
 from spritewright.pixelizer.outline import has_silhouette
 from spritewright.pixelizer.scale import FoundCells
 from spritewright.pixelizer.tips import with_tips
@@ -177,7 +177,7 @@ def _draw_frames(
 ) -> tuple[Cells, ...]:
     if options.cell == 1:
         return tuple(map(copy_frame, parts, grids))
-    model = load_model("pixelize", options.model_folder, options.device)
+    model = load_pixelizer(options)
     is_art, grids = list(map(is_on_grid, parts, grids)), list(grids)
     tiles, fitter = (None, GridFitter()) if state is None else (state.tiles, state.grids)
     for place, (image, grid) in enumerate(zip(parts, grids, strict=True)):

@@ -7,7 +7,6 @@ import numpy as np
 from spritewright.arrays import Rgba
 from spritewright.grid.layout import Layout
 from spritewright.grid.sheets import join_frames
-from spritewright.models.runtime import load_model
 from spritewright.options import PixelizeOptions
 from spritewright.palette.bands import without_strays
 from spritewright.palette.dither import dither
@@ -15,6 +14,8 @@ from spritewright.palette.gradients import find_gradients
 from spritewright.palette.mapping import Palette
 from spritewright.pixelizer.alpha import settle_alpha
 from spritewright.pixelizer.cells import Cells
+from spritewright.pixelizer.crowding import amount_for
+from spritewright.pixelizer.networks import load_chooser
 from spritewright.pixelizer.outline import draw_outline, line_color
 from spritewright.pixelizer.simplify import simplify
 from spritewright.pixelizer.stillness import Stillness
@@ -51,8 +52,8 @@ def _painted(cells: Cells, options: PixelizeOptions, palette: Palette | None) ->
     if palette is None:
         return copy_twins(pixels, cells.twins)
     if cells.crowd is not None:
-        chooser = load_model("simplify", None, options.device)
-        pixels = simplify(pixels, cells.crowd, palette, cells.wraps, options.simplify, chooser)
+        amount, chooser = amount_for(cells.grid, options.simplify), load_chooser(options)
+        pixels = simplify(pixels, cells.crowd, palette, cells.wraps, amount, chooser)
     painted = palette.paint(pixels)
     if palette.in_bands and not cells.copied:
         painted = without_strays(painted, pixels, cells.wraps)

@@ -11,7 +11,6 @@ from spritewright.palette.mapping import Palette
 from spritewright.pixelizer.choices import list_choices
 from spritewright.pixelizer.crowding import Crowd
 
-_REACH = 8  # the built-in chooser hears of no cell further away, so tiles match
 _TILE = 192  # few of its cells are crowded, so a tile can be larger than the first network's
 
 _AMOUNTS, _RELUCTANCE = (0, 0.5, 1), (2.5, 0, -0.4)
@@ -47,8 +46,10 @@ def simplify(
             tile[y[changed], x[changed]] = to_codes(own)[chosen] | ~RGB
         return unpacked(tile)
 
-    tiles = (spans(n, _REACH, wrap, _TILE) for n, wrap in zip(codes.shape, wraps, strict=True))
-    return run_tiled(choose, *tiles)
+    down, across = (
+        spans(n, model.halo, wrap, _TILE) for n, wrap in zip(codes.shape, wraps, strict=True)
+    )
+    return run_tiled(choose, down, across)
 
 
 def cells_at_stake(pixels: Rgba, crowd: Crowd, wraps: Wraps) -> tuple[Mask, Mask]:

@@ -94,7 +94,7 @@ class RecipeReader:
             parts["snap"] = self._model(SHIPPED / "cell-size")
         elif options.cell != 1:
             parts["model"] = self._model(options.model_folder or SHIPPED / "pixelize")
-            parts["chooser"] = self._model(SHIPPED / "simplify")
+            parts["built_in"] = [self._model(SHIPPED / task) for task in ("pixelize", "simplify")]
         if settings.cuts_tiles:
             parts["tiles"] = True
         timing = settings.game.fps if options.sequence else None, settings.game.loop

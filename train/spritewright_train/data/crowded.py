@@ -76,7 +76,7 @@ class CrowdedWindows:
 
 def flip(window: np.ndarray, axes: np.ndarray) -> None:
     """In place, along the rows and the columns where `axes` says so."""
-    flipped, order = tuple(np.flatnonzero(axes)), np.arange(SAMPLES)
+    flipped, order = tuple(np.flatnonzero(axes).tolist()), np.arange(SAMPLES)
     order[: SIDE**2] = np.flip(order[: SIDE**2].reshape(SIDE, SIDE), flipped).ravel()
     window["samples"] = np.flip(window["samples"], flipped)[:, :, order]
     for name in ("drawn", "labels"):

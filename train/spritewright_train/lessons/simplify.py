@@ -16,7 +16,13 @@ from spritewright_train.lessons.lesson import Batch, Lesson, Product, Settings, 
 from spritewright_train.losses.paired import paired_loss
 from spritewright_train.losses.perceptual import PerceptualLoss
 from spritewright_train.losses.pictures import ink_loss
-from spritewright_train.losses.sprites import features_in, lost_features, tidiness, unlike_loss
+from spritewright_train.losses.sprites import (
+    clogging,
+    features_in,
+    lost_features,
+    tidiness,
+    unlike_loss,
+)
 from spritewright_train.muon import muon_and_adam
 from spritewright_train.networks.chooser import Chooser
 from spritewright_train.networks.colors import to_planes, to_rgba
@@ -45,6 +51,7 @@ class SimplifySettings(Settings):
     lone: float = 0.3
     features: float = 20.0
     ink: float = 1.5
+    clogged: float = 0.6
     paired: float = 0.3
     anchor: float = 0.0  # the pull toward the choices of the weights that the run began with
 
@@ -95,6 +102,7 @@ class SimplifyLesson(Lesson[SimplifySettings]):
                 "borders": settings.borders * borders.sum() / cells,
                 "lone": settings.lone * lone.sum() / cells,
                 "features": settings.features * lost_features(art, features_in(smooth)),
+                "clogged": settings.clogged * clogging(art, smooth),
                 "ink": settings.ink * ink_loss(pictures, smooth[: settings.batch], _BOLD),
                 "paired": settings.paired
                 * paired_loss(faces, batch["targets"], art.new_zeros(()), 1),

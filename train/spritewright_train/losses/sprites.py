@@ -12,6 +12,7 @@ from spritewright.grid.samples import SIDE
 from spritewright_train.losses.perceptual import PerceptualLoss
 
 _SIDES, _CORNERS = [1, 3, 5, 7], [0, 2, 6, 8]  # among a choice's links
+_UNNOTICED = 0.05
 _FAINTEST = 0.12  # the contrast from which a mark is a feature
 
 
@@ -40,6 +41,12 @@ def tidiness(odds: Tensor, links: Tensor) -> tuple[Tensor, Tensor]:
     beside = functional.pad(odds, (0, 1))[links]
     alone = (1 - beside[:, _SIDES + _CORNERS]).prod(1)
     return odds * (1 - beside[:, _SIDES]).sum(1), odds * alone
+
+
+def clogging(art: Tensor, smooth: Tensor) -> Tensor:
+    """How much darker than its source the sprite has become, seen from three cells away."""
+    darker = functional.avg_pool2d(_light(smooth), SIDE) - _light(art)
+    return (_blurred(darker, 3) - _UNNOTICED).relu().mean()
 
 
 def features_in(smooth: Tensor) -> Tensor:

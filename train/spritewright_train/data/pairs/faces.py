@@ -8,7 +8,7 @@ from spritewright_train.data.pairs.artist import LUMA, Artist
 from spritewright_train.data.pairs.shapes import Color, Dot, Points, Shape, Simplified, Stroke, flat
 
 _TURN = np.linspace(0, 2 * np.pi, 33)
-_ALONG = np.linspace(-1, 1, 13)
+_ALONG: Points = np.linspace(-1, 1, 13) + 0j
 
 Place = Callable[[Points], Points]
 """From a feature's own frame, with y downward and its centre at 0, to the scene."""
@@ -66,7 +66,7 @@ def _eye(artist: Artist, wide: float) -> Callable[[Place], list[Shape]]:
     glint = pupil * rng.uniform(0.15, 0.35)
     ring, lash = artist.size(0.08, 0.3) * artist.chance(0.5), artist.size(0.15, 0.3 + wide / 4)
     lash *= artist.chance(0.6)
-    brow = wide * (_ALONG * rng.uniform(0.8, 1.2) + 1j * rng.uniform(0, 0.3) * _ALONG**2)
+    brow: Points = wide * (_ALONG * rng.uniform(0.8, 1.2) + 1j * rng.uniform(0, 0.3) * _ALONG**2)
     brow += 1j * (wide * _ALONG * rng.normal(0, 0.15) - tall - wide * rng.uniform(0.5, 1.2))
     brow_width, hair = artist.size(0.2, 1.1), artist.dark if artist.chance(0.7) else iris
     brow_has_room = -brow.imag.max() - tall > 0.9

@@ -124,7 +124,9 @@ def _lettering(artist: Artist) -> list[Shape]:
     corner, right = artist.place(), artist.heading() if artist.chance(0.3) else 1
 
     def at(*spots: complex) -> Points:
-        return corner + right * np.array([z.real * across + 1j * z.imag * down for z in spots])
+        return np.asarray(
+            corner + right * np.array([z.real * across + 1j * z.imag * down for z in spots])
+        )
 
     def box(margin: float) -> Points:
         low, x, y = -margin, columns + margin, rows + margin
