@@ -10,6 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from spritewright.arrays import Colors, Mask
+from spritewright.color.oklab import nearest
 from spritewright.grid.samples import SIDE, Samples
 
 MOST = 4
@@ -52,10 +53,11 @@ def list_choices(
     count, opened = len(labels), np.flatnonzero(free)
     around = _neighbours(rows, columns)
     voters = np.append(labels, len(palette))[around[opened]]
-    nearest = _nearest(samples[opened][:, _LOOKED_AT, :3], palette)
+    shown = samples[opened][:, _LOOKED_AT, :3].reshape(-1, 3).astype(np.float32)
+    nominees = nearest(shown, palette.astype(np.float32)).reshape(len(opened), len(_LOOKED_AT))
     shortlist = np.full((count, MOST), -1)
     shortlist[:, 0] = labels
-    shortlist[opened] = _elected(np.hstack([voters, nearest]), len(palette))
+    shortlist[opened] = _elected(np.hstack([voters, nominees]), len(palette))
 
     owners, ranks = np.nonzero(shortlist >= 0)
     inks, numbers = shortlist[owners, ranks], np.arange(len(owners))
@@ -74,13 +76,6 @@ def _neighbours(rows: NDArray[np.intp], columns: NDArray[np.intp]) -> NDArray[np
     cell_at = np.full(spots.max() + width + 2, len(rows))
     cell_at[spots] = np.arange(len(rows))
     return np.asarray(cell_at.take(spots[:, None] + _AROUND @ [width, 1]))
-
-
-def _nearest(colors: NDArray[np.uint8], palette: Colors) -> NDArray[np.intp]:
-    entries = palette.astype(np.float32)  # Whole numbers this small stay exact.
-    closeness = colors.reshape(-1, 3).astype(np.float32) @ (2 * entries.T)
-    closeness -= np.square(entries).sum(1)
-    return np.asarray(closeness.argmax(1).reshape(colors.shape[:2]))
 
 
 def _elected(ballots: NDArray[np.intp], inks: int) -> NDArray[np.intp]:

@@ -15,7 +15,7 @@ from spritewright.grid.samples import SIDE, Samples
 _AMOUNTS, _THRESHOLDS = (0, 0.5, 1), (0.6, 0.42, 0.33)
 """The crowding above which cells may change, for each amount of simplifying."""
 
-_SIDES, _POWERS = (48, 72), (2.4, 1)
+_SIDES, _POWERS = (48, 72), (3.2, 1)
 _WINDOW = 7
 _CORNERS = [0, SIDE - 1, SIDE * (SIDE - 1), SIDE**2 - 1]
 _NO_WRAP = False, False

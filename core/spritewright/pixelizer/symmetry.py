@@ -5,9 +5,10 @@ from typing import TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
-from spritewright.arrays import Rgba
+from spritewright.arrays import Mask, Rgba
 from spritewright.color.codes import packed, unpacked
 from spritewright.grid.axes import Axis, Grid
+from spritewright.grid.neighbours import grown
 from spritewright.pixelizer.likeness import alike, premultiplied
 
 Twins: TypeAlias = NDArray[np.int32]
@@ -17,6 +18,8 @@ _BAND = 8  # rows compared at once; most pictures are ruled out by the first ban
 _FAINT = 2  # levels by which rounding may set the two halves apart
 _STRONG = 96  # more than a renderer's anti-aliasing ever does
 _MOST_UNEVEN = 0.002  # share of pixels between the two
+_LONGEST_STEP = 4  # cells in a run along which two outlines lie a cell apart
+_NO_WRAP = False, False
 
 
 def find_twins(image: Rgba, grid: Grid, means: Rgba, drawn: Rgba) -> Twins | None:
@@ -42,14 +45,25 @@ def _mirrored(image: Rgba, axis: Axis, means: Rgba, drawn: Rgba) -> NDArray[np.i
         opposite = int(2 * axis.mirror) - 1 - columns
         copies = (opposite >= 0) & (opposite < columns)
         opposite = opposite.clip(0, axis.cells - 1)
-        seen, solid = premultiplied(means), drawn[..., 3] >= 128
-        # A highlight on one side is no reason for two outlines.
-        reshaped = alike(seen[..., 3:], seen[:, opposite, 3:]) & (solid != solid[:, opposite])
-        return np.where(copies & (alike(seen, seen[:, opposite]) | reshaped), opposite, columns)
+        seen = premultiplied(means)
+        return np.where(copies & _may_copy(seen, drawn[..., 3] >= 128, opposite), opposite, columns)
     centred = abs(2 * axis.start + axis.cells * axis.step - image.shape[1]) < 0.01
     if centred and not axis.wrap and not axis.nudges and _is_symmetric(image):
         return np.minimum(columns, columns[::-1])[None]
     return None
+
+
+def _may_copy(seen: Rgba, solid: Mask, opposite: NDArray[np.intp]) -> Mask:
+    """Where the two silhouettes part, all stays as drawn: half a copy would break the outline."""
+    reshaped = solid != solid[:, opposite]
+    parting = grown(~alike(seen[..., 3:], seen[:, opposite, 3:]), 1, _NO_WRAP)
+    for _ in range(_LONGEST_STEP):
+        parting |= grown(parting, 1, _NO_WRAP) & reshaped
+    at_stake = grown(reshaped, 1, _NO_WRAP)
+    # A highlight on one side is no reason for two outlines.
+    return np.where(
+        at_stake, ~grown(parting & reshaped, 1, _NO_WRAP), alike(seen, seen[:, opposite])
+    )
 
 
 def _is_symmetric(image: Rgba) -> bool:

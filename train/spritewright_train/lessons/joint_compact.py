@@ -42,10 +42,9 @@ _REFERENCES = 150  # of each cell size, to fit CSEnc on
 @dataclass(frozen=True, kw_only=True)
 class CompactJointSettings(JointSettings, PairedSettings):
     paired: float = 1.0
-    tone: float = 7.8
-    ink: float = 3.1
+    tone: float = 2.0
+    ink: float = 1.2
     speckle: float = 14.0
-    fray: float = 2.0
     unpaired_batch: int = 5
     squares: int = 4000
     alias_width: int = 24

@@ -49,10 +49,10 @@ class SimplifySettings(Settings):
     undecided: float = 1.0
     borders: float = 0.22
     lone: float = 0.3
-    features: float = 20.0
-    ink: float = 1.5
-    clogged: float = 0.6
-    paired: float = 0.3
+    features: float = 6.0
+    ink: float = 0.24
+    clogged: float = 1.3
+    paired: float = 0.15
     anchor: float = 0.0  # the pull toward the choices of the weights that the run began with
 
 
