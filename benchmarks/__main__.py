@@ -22,6 +22,7 @@ PARTS = {
     "blender": "blender:blender",
     "projects": "pipeline:projects",
     "frame": "frame:frame",
+    "sprite": "frame:small_sprites",
     "teacher": "teacher:teacher",
     "peak": "peak:peak",
 }

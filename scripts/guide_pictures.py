@@ -133,9 +133,11 @@ def main() -> None:
         {"colors": 16, "dither": name} for name in ("bayer", "blue-noise", "floyd-steinberg")
     ]
     edges = [{"alpha": "hard"}, {"outline": "inner"}, {"outline": "outer"}]
-    sizes = [{"size": 96}, {"size": 64}, {"size": 48, "palette": "endesga-32"}]
+    sizes = [{"size": 96}, {"size": 48}, {"size": 32, "palette": "endesga-32"}]
+    amounts = [{"size": 32, "simplify": amount} for amount in (0, 0.1, 0.5)]
     for name, picture in {
         "knight": panels(knights(*sizes), 4),
+        "simplify": panels(knights(*amounts), 4),
         "colors": panels(compare("lighthouse.svg", 4, 2, *counts), 2),
         "palettes": panels(compare("slime.svg", 8, 5, *fixed), 3),
         "swatches": swatches(),

@@ -10,9 +10,9 @@ from spritewright.palette.fit import by_lightness, compromise, cover, flat_color
 from spritewright.palette.flats import without_ramps
 from spritewright.palette.points import DETAIL_TOLERANCE, points_of
 
-_SIDES, _COLORS = (16, 64, 128), (16, 32, 64)
+_SIDES, _COLORS = (32, 64, 128), (24, 32, 64)
 """How many colours a picture gets, by the cells along its side."""
-_BAND = 0.022  # how far a cell of a gradient may move; see `space`
+_BAND = 0.015  # how far a cell of a gradient may move; see `space`
 _FLAT_ART = 0.6  # of its cells are of flat colours
 _MOST = MAX_COLORS - 17  # which leaves room for transparency, and for an outline's shades
 

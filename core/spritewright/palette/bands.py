@@ -6,7 +6,7 @@ from spritewright.arrays import Rgba
 from spritewright.color.codes import RGB, packed, unpacked
 from spritewright.grid.neighbours import Wraps, difference, padded
 
-_SLACK = 14  # levels by which a stray cell's new colour may be further from its own
+_SLACK = 7  # levels by which a stray cell's new colour may be further from its own
 _AROUND = [(y, x) for y in range(3) for x in range(3) if (y, x) != (1, 1)]
 
 
