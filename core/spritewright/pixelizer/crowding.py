@@ -51,7 +51,8 @@ def amount_for(grid: Grid, simplify: float) -> float:
     """A small sprite has less room for detail than a scene, so the same setting does more there."""
     if not grid.x.nudges:
         return simplify
-    return 1 - (1 - simplify) ** float(np.interp(max(grid.x.cells, grid.y.cells), _SIDES, _POWERS))
+    power = np.interp(max(grid.x.cells, grid.y.cells), _SIDES, _POWERS)
+    return float(1 - (1 - simplify) ** power)
 
 
 def crowding(samples: Samples) -> Floats:

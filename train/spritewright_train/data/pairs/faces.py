@@ -8,7 +8,7 @@ from spritewright_train.data.pairs.artist import LUMA, Artist
 from spritewright_train.data.pairs.shapes import Color, Dot, Points, Shape, Simplified, Stroke, flat
 
 _TURN = np.linspace(0, 2 * np.pi, 33)
-_ALONG: Points = np.linspace(-1, 1, 13) + 0j
+_ALONG: Points = np.linspace(-1, 1, 13, dtype=np.complex128)
 
 Place = Callable[[Points], Points]
 """From a feature's own frame, with y downward and its centre at 0, to the scene."""
