@@ -4,6 +4,7 @@ import numpy as np
 from PIL import Image
 
 from spritewright.arrays import Rgba
+from spritewright.color.alpha import premultiplied
 from spritewright.color.codes import unpacked, visible
 
 _MOST_COLORS = 192  # a quantised photograph fills its 256
@@ -26,7 +27,7 @@ def is_crisp(image: Rgba) -> bool:
 
 def is_continuous(cells: Rgba) -> bool:
     """Whether cells run on into each other as a photograph's pixels do, with few hard steps."""
-    colors = np.asarray(Image.fromarray(cells).convert("RGBa"))
+    colors = premultiplied(cells)
     onward, hard, changed = 0.0, 0, 0
     for rows in (colors, colors.swapaxes(0, 1)):
         steps = np.diff(rows[:: 1 + len(rows) // _MOST_ROWS].astype(np.float32), axis=1)

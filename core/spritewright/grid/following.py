@@ -11,7 +11,7 @@ from PIL import Image
 
 from spritewright.arrays import Floats, Rgba
 from spritewright.grid.axes import Axis, Grid
-from spritewright.grid.neighbours import grown
+from spritewright.grid.neighbours import NO_WRAP, grown
 
 _PER_CELL = 4  # pixels to a cell, at least, at which frames are compared
 _FAINT = 0.04  # an edge no stronger than this may be noise
@@ -36,7 +36,7 @@ class FirstFrame:
         edges = self._edges_of(image)
         still = self._found_in(edges)
         # With a margin, or what little of a moved edge lies where it was would skew the shift.
-        changed = grown(~(still[0] & still[1]), _PER_CELL, (False, False))
+        changed = grown(~(still[0] & still[1]), _PER_CELL, NO_WRAP)
         down, across = _shift(self._edges * changed, edges * changed)
         moved = self._found_in(_sampled_at(edges, down, across))
         weights = self._strength * (self._strength > _FAINT)

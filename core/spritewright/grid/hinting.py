@@ -12,7 +12,7 @@ from PIL import Image
 
 from spritewright.arrays import Floats, Rgba
 from spritewright.grid.axes import Axis, Grid
-from spritewright.grid.neighbours import padded, windows
+from spritewright.grid.neighbours import NO_WRAP, padded, windows
 
 _ALONG = 6  # samples to a cell, along the axis that is being fitted
 _FEW_CELLS = 48  # up to this, a cell has two samples across that axis, and otherwise one
@@ -87,7 +87,7 @@ def _features(planes: Floats) -> Floats:
 
 
 def _blurred(cells: Floats) -> Floats:
-    return np.asarray(windows(windows(padded(cells, 2, (False, False)), 3, np.add), 3, np.add) / 81)
+    return np.asarray(windows(windows(padded(cells, 2, NO_WRAP), 3, np.add), 3, np.add) / 81)
 
 
 def _fit_axis(axis: Axis, planes: Floats, features: Floats) -> Axis:

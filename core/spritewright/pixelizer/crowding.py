@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from spritewright.arrays import Floats, Mask
 from spritewright.color.codes import packed, unpacked
 from spritewright.grid.axes import Grid
-from spritewright.grid.neighbours import grown, padded, windows
+from spritewright.grid.neighbours import NO_WRAP, grown, padded, windows
 from spritewright.grid.samples import SIDE, Samples
 
 _AMOUNTS, _THRESHOLDS = (0, 0.5, 1), (0.6, 0.42, 0.33)
@@ -18,7 +18,6 @@ _AMOUNTS, _THRESHOLDS = (0, 0.5, 1), (0.6, 0.42, 0.33)
 _SIDES, _POWERS = (48, 72), (3.2, 1)
 _WINDOW = 7
 _CORNERS = [0, SIDE - 1, SIDE * (SIDE - 1), SIDE**2 - 1]
-_NO_WRAP = False, False
 
 
 @dataclass(frozen=True, eq=False)
@@ -34,7 +33,7 @@ class Crowd:
     def of(samples: Samples, amount: float, kept: tuple[slice, slice] = np.s_[:, :]) -> "Crowd":
         """Of the `kept` part of `samples`. Cells up to seven away from it have a say."""
         crowded = crowding(samples) > np.interp(amount, _AMOUNTS, _THRESHOLDS)
-        rows, columns = np.nonzero(grown(crowded, 1, _NO_WRAP)[kept])
+        rows, columns = np.nonzero(grown(crowded, 1, NO_WRAP)[kept])
         places = rows.astype(np.int32), columns.astype(np.int32)
         return Crowd(*places, unpacked(packed(samples)[kept][places]), crowded[kept][places])
 
@@ -65,6 +64,6 @@ def crowding(samples: Samples) -> Floats:
     gaps = packed(np.maximum(first, second) - np.minimum(first, second))
     pairs = (gaps & 0xFF00FF) + (gaps >> 8 & 0xFF00FF)
     contrast = ((pairs & 0xFFFF) + (pairs >> 16)).astype(np.float32) / 1020
-    boldest = windows(padded(contrast, _WINDOW // 2, _NO_WRAP), _WINDOW, np.maximum)
+    boldest = windows(padded(contrast, _WINDOW // 2, NO_WRAP), _WINDOW, np.maximum)
     busy = np.minimum(contrast / (0.5 * boldest + 0.06), 1)
-    return np.asarray(windows(padded(busy, _WINDOW // 2, _NO_WRAP), _WINDOW, np.add) / _WINDOW**2)
+    return np.asarray(windows(padded(busy, _WINDOW // 2, NO_WRAP), _WINDOW, np.add) / _WINDOW**2)

@@ -8,12 +8,13 @@ from numpy.typing import NDArray
 from PIL import Image
 
 from spritewright.arrays import Floats, Mask, Rgba
+from spritewright.color.alpha import premultiplied
 from spritewright.color.codes import RGB, packed, unpacked
 from spritewright.grid.axes import Grid
 from spritewright.grid.neighbours import difference, padded, windows
 from spritewright.pixelizer.cells import Cells
 from spritewright.pixelizer.grain import Grain
-from spritewright.pixelizer.likeness import alike, premultiplied
+from spritewright.pixelizer.likeness import alike
 
 _NOISE = 2.5
 """The noise that is always ignored, as a standard deviation in levels for each source pixel."""

@@ -6,10 +6,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 from spritewright.arrays import Mask, Rgba
+from spritewright.color.alpha import premultiplied
 from spritewright.color.codes import packed, unpacked
 from spritewright.grid.axes import Axis, Grid
-from spritewright.grid.neighbours import grown
-from spritewright.pixelizer.likeness import alike, premultiplied
+from spritewright.grid.neighbours import NO_WRAP, grown
+from spritewright.pixelizer.likeness import alike
 
 Twins: TypeAlias = NDArray[np.int32]
 """(rows, columns): for each cell, the place in reading order of the cell that it copies."""
@@ -19,7 +20,6 @@ _FAINT = 2  # levels by which rounding may set the two halves apart
 _STRONG = 96  # more than a renderer's anti-aliasing ever does
 _MOST_UNEVEN = 0.002  # share of pixels between the two
 _LONGEST_STEP = 4  # cells in a run along which two outlines lie a cell apart
-_NO_WRAP = False, False
 
 
 def find_twins(image: Rgba, grid: Grid, means: Rgba, drawn: Rgba) -> Twins | None:
@@ -56,13 +56,13 @@ def _mirrored(image: Rgba, axis: Axis, means: Rgba, drawn: Rgba) -> NDArray[np.i
 def _may_copy(seen: Rgba, solid: Mask, opposite: NDArray[np.intp]) -> Mask:
     """Where the two silhouettes part, all stays as drawn: half a copy would break the outline."""
     reshaped = solid != solid[:, opposite]
-    parting = grown(~alike(seen[..., 3:], seen[:, opposite, 3:]), 1, _NO_WRAP)
+    parting = grown(~alike(seen[..., 3:], seen[:, opposite, 3:]), 1, NO_WRAP)
     for _ in range(_LONGEST_STEP):
-        parting |= grown(parting, 1, _NO_WRAP) & reshaped
-    at_stake = grown(reshaped, 1, _NO_WRAP)
+        parting |= grown(parting, 1, NO_WRAP) & reshaped
+    at_stake = grown(reshaped, 1, NO_WRAP)
     # A highlight on one side is no reason for two outlines.
     return np.where(
-        at_stake, ~grown(parting & reshaped, 1, _NO_WRAP), alike(seen, seen[:, opposite])
+        at_stake, ~grown(parting & reshaped, 1, NO_WRAP), alike(seen, seen[:, opposite])
     )
 
 

@@ -6,6 +6,7 @@ import numpy as np
 from PIL import Image
 
 from spritewright.arrays import Ink, Rgba
+from spritewright.color.alpha import premultiplied
 from spritewright.color.codes import unpacked
 from spritewright.models.runtime import Model
 from spritewright.models.sketches import run_mdsg
@@ -31,10 +32,6 @@ def trace(pixels: Rgba, density: float, model: Model) -> Ink:
     """The same for premultiplied `pixels`, taken just as they are."""
     ink, onsets = run_mdsg(model, pixels, trained_density(density))
     return ink if onsets is None else reveal(ink, onsets, density)
-
-
-def premultiplied(picture: Rgba) -> Rgba:
-    return np.asarray(Image.fromarray(picture).convert("RGBa"))
 
 
 def on_paper(ink: Ink, transparent: bool) -> Rgba:

@@ -3,7 +3,7 @@
 import numpy as np
 
 from spritewright.arrays import Floats, Rgba
-from spritewright.grid.neighbours import padded, windows
+from spritewright.grid.neighbours import NO_WRAP, padded, windows
 
 _FACING = np.array([0, 0, 1], np.float32)
 _NOTHING = 0.02
@@ -20,7 +20,7 @@ def normal_map(render: Rgba, to_camera: Floats, sprite: Rgba) -> Rgba:
     normals = (in_cells.mean(axis=(1, 3), dtype=np.float32) / 127.5 - 1) @ to_camera.T
     normals *= _lengths(normals) > _NOTHING
     # An outer outline lies where nothing was rendered, so it leans as its neighbours do.
-    beside = windows(padded(normals, 1, (False, False)), 3, np.add)
+    beside = windows(padded(normals, 1, NO_WRAP), 3, np.add)
     normals = np.where(_lengths(normals), normals, beside)
     normals = np.where(_lengths(normals) * sprite[..., 3:], normals, _FACING)
     levels = np.rint((normals / _lengths(normals) + 1) * 127.5).astype(np.uint8)

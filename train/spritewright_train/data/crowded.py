@@ -8,6 +8,7 @@ import torch
 from PIL import Image
 
 from spritewright.arrays import Rgba
+from spritewright.grid.neighbours import NO_WRAP
 from spritewright.grid.samples import SAMPLES, SIDE, sample_cells
 from spritewright.options import PixelizeOptions
 from spritewright.palette.mapping import Palette
@@ -88,7 +89,7 @@ def to_batch(windows: np.ndarray, amounts: np.ndarray) -> Batch:
     parts, places = [], []
     for index, (window, amount) in enumerate(zip(windows, amounts, strict=True)):
         crowd = Crowd.of(window["samples"], amount)
-        free, seen = cells_at_stake(window["drawn"], crowd, (False, False))
+        free, seen = cells_at_stake(window["drawn"], crowd, NO_WRAP)
         if seen.any():
             y, x = crowd.rows[seen].astype(np.intp), crowd.columns[seen].astype(np.intp)
             labels, palette = window["labels"][y, x].astype(np.intp), window["palette"]
@@ -135,7 +136,7 @@ def _faces(rng: np.random.Generator, pixelizer: str) -> np.ndarray:
 
 
 def _open_cells(window: np.ndarray) -> np.ndarray:
-    return cells_at_stake(window["drawn"], Crowd.of(window["samples"], 0.5), (False, False))[0]
+    return cells_at_stake(window["drawn"], Crowd.of(window["samples"], 0.5), NO_WRAP)[0]
 
 
 def _staged(picture: Image.Image, rng: np.random.Generator) -> Rgba:

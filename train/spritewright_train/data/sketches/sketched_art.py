@@ -4,7 +4,7 @@ import numpy as np
 from PIL import Image
 
 from spritewright.arrays import Rgba
-from spritewright.sketching.lines import premultiplied
+from spritewright.color.alpha import premultiplied
 from spritewright_train.data.art import ArtFolders
 from spritewright_train.data.basic import busy_crop
 from spritewright_train.data.cache import cached
