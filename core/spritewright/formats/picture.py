@@ -1,15 +1,17 @@
 """Makes a Pillow image of finished pixels: indexed where that fits, in the palette's order."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 
 import numpy as np
 from numpy.typing import NDArray
 from PIL import Image
 
 from spritewright.arrays import Colors, Rgba
-from spritewright.color.codes import RGB, distinct, to_codes, visible
+from spritewright.color.codes import RGB, Codes, distinct, to_codes, visible
 
-_BAND_PIXELS = 2**20
+_BAND_PIXELS = 2**16
+_GOLDEN = 0x9E3779B5
+"""Near 2**32 over the golden ratio. Its powers run through a quarter of all 32-bit numbers."""
 
 Entries = NDArray[np.uint32]
 """(count,): RGBA colours, each packed into one little-endian word."""
@@ -77,12 +79,10 @@ def shown_by(entries: Entries) -> Entries:
 
 def to_indexed(pixels: Rgba, entries: Entries) -> Image.Image:
     """Every colour of `pixels` must be among `entries`."""
-    known, first_index = np.unique(shown_by(entries), return_index=True)
-    indices = np.empty(pixels.shape[:2], np.uint8)
+    index_of, indices = _finder(shown_by(entries)), np.empty(pixels.shape[:2], np.uint8)
     rows = max(1, _BAND_PIXELS // pixels.shape[1])
     for top in range(0, len(pixels), rows):
-        found = np.searchsorted(known, visible(pixels[top : top + rows]))
-        indices[top : top + rows] = first_index.astype(np.uint8)[found]
+        indices[top : top + rows] = index_of(visible(pixels[top : top + rows]))
     image = Image.fromarray(indices)
     table = entries.astype("<u4").view(np.uint8).reshape(-1, 4)
     image.putpalette(table[:, :3].tobytes())
@@ -92,3 +92,21 @@ def to_indexed(pixels: Rgba, entries: Entries) -> Image.Image:
     elif len(see_through):
         image.info["transparency"] = table[:, 3].tobytes()
     return image
+
+
+def _finder(entries: Entries) -> Callable[[Codes], NDArray[np.uint8]]:
+    """Gives the first place of each code among `entries`, by a hash under which none collide.
+
+    Even for 256 random colours, six multipliers in ten make such a hash.
+    """
+    known, places = np.unique(entries, return_index=True)
+    multiplier = _GOLDEN
+    while len(set(_slots(known, multiplier).tolist())) < len(known):
+        multiplier = multiplier * _GOLDEN % 2**32
+    table = np.zeros(2**16, np.uint8)
+    table[_slots(known, multiplier)] = places
+    return lambda codes: table.take(_slots(codes, multiplier))
+
+
+def _slots(codes: Codes, multiplier: int) -> Codes:
+    return codes * np.uint32(multiplier) >> np.uint32(16)

@@ -8,10 +8,11 @@ import numpy as np
 from PIL import Image
 
 from spritewright.arrays import Rgba
+from spritewright.color.codes import RGB, Codes, packed
 from spritewright.errors import SpritewrightError
 from spritewright.formats.limits import check_size
 
-_BAND_PIXELS = 2**16
+_BAND_PIXELS = 2**17
 _ORIENTATION = 0x0112
 _PROFILE_MODES = {b"RGB ": "RGB", b"GRAY": "L", b"CMYK": "CMYK"}
 _BASE_MODES = {"1": "L", "L": "L", "LA": "L", "CMYK": "CMYK"}
@@ -30,7 +31,7 @@ def to_rgba(image: Image.Image) -> Rgba:
     rows = max(1, _BAND_PIXELS // width)
     for top in range(0, height, rows):
         band = image if rows >= height else image.crop((0, top, width, min(top + rows, height)))
-        stored[top : top + rows] = np.asarray(_in_srgb(_in_8_bits(band)))
+        _fill(stored[top : top + rows], _in_srgb(_in_8_bits(band)))
     return upright
 
 
@@ -44,13 +45,20 @@ def is_plain(image: Image.Image) -> bool:
     return bool(header.getexif().get(_ORIENTATION, 1) == 1)
 
 
-def _canvas(width: int, height: int, orientation: object) -> tuple[Rgba, Rgba]:
+def _canvas(width: int, height: int, orientation: object) -> tuple[Rgba, Codes]:
     """An empty upright picture, and a view of it that lies as the file stores it."""
     turned = orientation in (5, 6, 7, 8)
     upright = np.empty((width, height, 4) if turned else (height, width, 4), np.uint8)
-    stored = upright[:, ::-1] if orientation in (2, 3, 6, 7) else upright
+    stored = packed(upright)[:, :: -1 if orientation in (2, 3, 6, 7) else 1]
     stored = stored[::-1] if orientation in (3, 4, 7, 8) else stored
     return upright, stored.swapaxes(0, 1) if turned else stored
+
+
+def _fill(codes: Codes, image: Image.Image) -> None:
+    """Pillow keeps RGB in four bytes as well, so they are copied as they lie, and made opaque."""
+    layout, alpha = ("RGBX", ~RGB) if image.mode == "RGB" else ("RGBA", 0)
+    held = np.frombuffer(image.tobytes("raw", layout), "<u4")
+    np.bitwise_or(held.reshape(codes.shape), alpha, out=codes)
 
 
 def _in_8_bits(image: Image.Image) -> Image.Image:
@@ -68,14 +76,17 @@ def _in_8_bits(image: Image.Image) -> Image.Image:
 
 
 def _in_srgb(image: Image.Image) -> Image.Image:
+    """In mode RGB or RGBA."""
     profile = image.info.get("icc_profile")
     base = _BASE_MODES.get(image.mode, "RGB")
-    plain = image if image.mode == "RGBA" else image.convert("RGBA")
+    is_ready = image.mode == "RGBA" or (image.mode == "RGB" and "transparency" not in image.info)
+    plain = image if is_ready else image.convert("RGBA")
     transform = _transform(profile, base) if isinstance(profile, bytes) else None
     if transform is None:
         return plain
     managed = transform(image if base == "CMYK" else plain.convert(base))
-    managed.putalpha(plain.getchannel("A"))
+    if plain.mode == "RGBA":
+        managed.putalpha(plain.getchannel("A"))
     return managed
 
 

@@ -62,6 +62,12 @@ def test_exif_rotation_is_applied_across_bands(orientation, monkeypatch):
     assert np.array_equal(to_rgba(image), ImageOps.exif_transpose(image))
 
 
+def test_rgb_is_opaque_whatever_pillow_keeps_in_its_fourth_byte():
+    image = Image.new("RGB", (3, 2))
+    image.paste(Image.new("RGBA", (3, 2), (10, 20, 30, 40)))
+    assert (to_rgba(image) == (10, 20, 30, 255)).all()
+
+
 def test_16_bit_grey_is_scaled_and_keeps_its_colour_key(tmp_path):
     deep = Image.fromarray(np.array([[0, 0x8080, 0x8081, 0xFFFF]], np.uint16))
     deep.save(tmp_path / "deep.png", transparency=0x8081)

@@ -53,6 +53,13 @@ def test_a_full_palette_keeps_its_indices_beside_transparency(tmp_path, name, si
         assert image.getpalette() == palette[:256].ravel().tolist()
 
 
+@pytest.mark.parametrize("seed", range(10))
+def test_each_of_256_colours_gets_its_own_index(seed):
+    pixels = np.random.default_rng(seed).integers(0, 256, (1, 256, 4), np.uint8)
+    pixels[..., 3] = 255
+    assert np.asarray(to_image(pixels, pixels[0, :, :3])).tolist() == [[*range(256)]]
+
+
 def test_a_repeated_colour_gives_every_sprite_the_same_clear_index():
     palette = np.array([(n, 0, 90) for n in range(256)], np.uint8)
     palette[100] = palette[3]
