@@ -63,7 +63,8 @@ def _decode(path: Path) -> Iterator[Frame]:
     """A frame lasts until the next begins, so each is handed over one frame late."""
     with reading(path), open_video(path) as container:
         stream = container.streams.video[0]
-        usual = 1 / Fraction(stream.average_rate or stream.guessed_rate or DEFAULT_FPS)
+        rate = stream.average_rate or stream.guessed_rate or DEFAULT_FPS
+        usual = Fraction(rate.denominator, rate.numerator)
         tick = stream.time_base or usual
         stored = stream.codec_context
         size = round(stored.width * (stream.sample_aspect_ratio or 1)), stored.height

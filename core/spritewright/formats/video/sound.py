@@ -40,10 +40,10 @@ class Soundtrack:
         for encoder in self._encoders.values():
             self._target.mux(encoder.encode(None))
 
-    def write(self, packet: "av.Packet[Any]") -> None:
-        if encoder := self._encoders.get(packet.stream.index):
+    def write(self, packet: "av.Packet[Any]", track: av.stream.Stream) -> None:
+        if encoder := self._encoders.get(track.index):
             for samples in packet.decode():
                 self._target.mux(encoder.encode(samples))
         elif packet.size:
-            packet.stream = self._copies[packet.stream.index]
+            packet.stream = self._copies[track.index]
             self._target.mux(packet)

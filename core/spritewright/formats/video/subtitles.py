@@ -35,14 +35,15 @@ class Subtitles:
             stream.metadata.update(track.metadata)
             stream.disposition = track.disposition
 
-    def write(self, packet: "av.Packet[Any]") -> None:
+    def write(self, packet: "av.Packet[Any]", track: av.stream.Stream) -> None:
         if not packet.size:
             return
-        if copy := self._copies.get(packet.stream.index):
+        if copy := self._copies.get(track.index):
             packet.stream = copy
             self._target.mux(packet)
-        elif stream := self._rewritten.get(packet.stream.index):
-            cue = packet.stream.decode2(packet)
+        elif stream := self._rewritten.get(track.index):
+            assert isinstance(track, SubtitleStream)
+            cue = track.codec_context.decode2(packet)
             if cue is not None and any(isinstance(line, AssSubtitle) for line in cue):
                 text = stream.codec_context.encode_subtitle(cue)
                 text.stream, text.time_base = stream, packet.time_base

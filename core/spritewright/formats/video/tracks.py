@@ -22,8 +22,9 @@ class Tracks:
     def write_until(self, seconds: float) -> None:
         """Tracks are written in step with the pictures, or the muxer would hoard one of them."""
         for packet in self._packets:
-            time = self._rebase(packet)
-            (self._sound if packet.stream.type == "audio" else self.subtitles).write(packet)
+            time, track = self._rebase(packet), packet.stream
+            assert track is not None
+            (self._sound if track.type == "audio" else self.subtitles).write(packet, track)
             if time >= seconds:
                 return
 

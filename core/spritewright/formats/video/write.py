@@ -36,7 +36,9 @@ def write_video(draft: Path, path: Path, animation: Animation) -> None:
     frames = iter(animation)
     first = next(frames)
     kind = _CONTAINERS[path.suffix.lower()]
-    options = {"fflags": "+bitexact", "movflags": "+faststart"}
+    options = {"fflags": "+bitexact"}
+    if kind in ("mp4", "mov"):
+        options["movflags"] = "+faststart"
     try:
         with ExitStack() as stack:
             target = av.open(str(draft), "w", format=kind, container_options=options)
