@@ -11,6 +11,9 @@ from dataclasses import replace
 from fractions import Fraction
 from itertools import chain
 from pathlib import Path
+from random import Random
+
+import numpy as np
 
 from spritewright.arrays import Rgba
 from spritewright.errors import ModelError, OptionError, SpritewrightError
@@ -43,6 +46,13 @@ def default_suffix(source: Path) -> str:
         if suffix in (".gif", ".webp", *ASEPRITE_SUFFIXES) and read_animation(source):
             return suffix
     return ".png"
+
+
+def warm_up(pixelizer: Pixelizer) -> None:
+    """Opens its networks. If that fails, the first picture will say why."""
+    noise = np.frombuffer(Random(0).randbytes(32 * 32 * 4), np.uint8).reshape(32, 32, 4)
+    with suppress(SpritewrightError):
+        pixelizer.still(noise | np.array([0, 0, 0, 255], np.uint8))
 
 
 def pixelize_file(

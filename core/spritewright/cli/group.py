@@ -85,7 +85,9 @@ def _one_line_errors() -> Iterator[None]:
 def _as_a_program() -> Iterator[None]:
     """Decoders keep their remarks to themselves, and a `kill` still removes unfinished files."""
     from spritewright.batch.decoders import hush_decoders
+    from spritewright.batch.process import tune_process
 
+    tune_process()
     if isinstance(sys.stdout, io.TextIOWrapper):  # Its encoding may lack a file name's letters.
         sys.stdout.reconfigure(errors="backslashreplace")
     atexit.register(gc.freeze)  # A last collection would take a tenth of a short run.

@@ -10,6 +10,9 @@ from spritewright.cli.flags import declared_flags, file_flags
 from spritewright.errors import OptionError
 from spritewright.options import PixelizeOptions
 
+_OF_NETWORKS = "model", "device", "cell", "simplify"
+"""The options that decide which networks are opened, and cannot make a small picture costly."""
+
 
 @click.command(short_help="Turn pictures, animations and video into pixel art.")
 @file_flags("A file, whose extension picks the format, or a folder.")
@@ -46,9 +49,10 @@ def convert_inputs(
     # Imported late, so that help and wrong usage need neither numpy nor ONNX Runtime.
     from spritewright.cli.plan import Job, by_folder, make_plan
     from spritewright.cli.run import run_plan
-    from spritewright.convert import bring_together, pixelize_file, pixelize_sequence
+    from spritewright.convert import bring_together, pixelize_file, pixelize_sequence, warm_up
+    from spritewright.formats import early
     from spritewright.formats.failures import FileError
-    from spritewright.pixelizer import make_pixelizer
+    from spritewright.pixelizer import Pixelizer, make_pixelizer
     from spritewright.progress import Progress
 
     references = [path for path in (options.palette, options.like) if isinstance(path, Path)]
@@ -64,6 +68,8 @@ def convert_inputs(
         pixelizer = make_pixelizer(options, snap)
     except FileError as error:  # No input is to blame, and none will be converted.
         raise OptionError(str(error)) from error
+    if early.is_under_way() and not snap:
+        warm_up(Pixelizer(PixelizeOptions(**{key: getattr(options, key) for key in _OF_NETWORKS})))
     if options.together:
         pixelizer = bring_together((job.inputs for job in plan.jobs), pixelizer)
 

@@ -6,12 +6,14 @@ from pathlib import Path
 from typing import IO
 
 from PIL import Image, ImageFile, ImageSequence, UnidentifiedImageError
+from PIL.PngImagePlugin import PngImageFile
 
 from spritewright.errors import SpritewrightError
 from spritewright.formats.limits import MAX_PIXELS, check_count, check_size
 
 # Named, so that no input can reach a plug-in that starts another program, as EPS does.
-_FORMATS = ("PNG", "JPEG", "GIF", "BMP", "WEBP", "TIFF", "AVIF", "TGA")
+# Pillow loads all of its plug-ins when it meets a name that it lacks, so the first is imported.
+_FORMATS = (PngImageFile.format, "JPEG", "GIF", "BMP", "WEBP", "TIFF", "AVIF", "TGA")
 _KEY_SCALES = {"L;2": 85, "L;4": 17}
 _BITS_PER_SAMPLE, _EXTRA_SAMPLES = 258, 338
 _SUBFILE_TYPE, _THUMBNAIL_OR_MASK = 254, 0b101

@@ -24,6 +24,10 @@ def decoding_early(path: Path, decode: Callable[[Path], Rgba]) -> Iterator[None]
         _begun.pop(path, None)
 
 
+def is_under_way() -> bool:
+    return any(not future.done() for future in _begun.values())
+
+
 def take(path: Path) -> Rgba | None:
     """Waits for the picture, or raises what decoding did. None if it was not begun."""
     future = _begun.pop(path, None)

@@ -6,12 +6,10 @@ from functools import lru_cache
 from pathlib import Path
 from typing import NamedTuple
 
-import numpy as np
-
 from spritewright.arrays import Rgba
 from spritewright.atlas import Clip, grid
 from spritewright.atlas.packing import MAX_SIDE
-from spritewright.convert import animate_stills, animate_timed, pixelize_file
+from spritewright.convert import animate_stills, animate_timed, pixelize_file, warm_up
 from spritewright.errors import ModelError, SpritewrightError
 from spritewright.formats.animated import read_animation
 from spritewright.formats.failures import FileError, blaming
@@ -166,8 +164,7 @@ def _within_a_sheet(arts: Iterable[PixelArt], count: int) -> Iterator[PixelArt]:
         yield art
 
 
-def warm_up(recipe: Recipe) -> None:
-    """Loads the model. If that fails, the first sprite will say why."""
+def load_models(recipe: Recipe) -> None:
+    """If that fails, the first sprite will say why."""
     with suppress(SpritewrightError):
-        noise = np.random.default_rng(0).integers(0, 256, (32, 32, 4), np.uint8)
-        pixelizer_for(recipe).draw(noise)
+        warm_up(pixelizer_for(recipe))

@@ -54,9 +54,9 @@ class Watcher:
 
     def _warm_up(self) -> None:
         """So that the first save is as quick as any other."""
-        from spritewright_pipeline.build.render import warm_up
+        from spritewright_pipeline.build.render import load_models
 
-        warm_up(self._project.rules[0].recipe(()))
+        load_models(self._project.rules[0].recipe(()))
 
     def _wait(self, stop: threading.Event) -> bool:
         """Until a build is due. False if it was stopped instead."""
