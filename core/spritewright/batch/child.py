@@ -6,10 +6,12 @@ import signal
 import threading
 from collections.abc import Callable, Sequence
 from contextlib import suppress
+from importlib import import_module
 from multiprocessing.connection import Connection
 from multiprocessing.process import BaseProcess
 
 from spritewright.batch.decoders import hush_decoders
+from spritewright.batch.process import tune_process
 from spritewright.batch.schedule import Result, Task, in_threads
 from spritewright.errors import SpritewrightError
 
@@ -20,14 +22,19 @@ class Child:
     def __init__(self) -> None:
         self._running: tuple[BaseProcess, Connection] | None = None
 
-    def map(self, work: Callable[[Task], Result], tasks: Sequence[Task]) -> list[Result] | None:
-        """On a thread each. None if the process died."""
+    def start(self) -> tuple[BaseProcess, Connection]:
+        """Does not wait for it."""
         if self._running and not self._running[0].is_alive():
             self.close()
         self._running = self._running or _start()
+        return self._running
+
+    def map(self, work: Callable[[Task], Result], tasks: Sequence[Task]) -> list[Result] | None:
+        """On a thread each. None if the process died."""
+        _, pipe = self.start()
         try:
-            self._running[1].send((work, tasks))
-            results: list[Result] | Exception = self._running[1].recv()
+            pipe.send((work, tasks))
+            results: list[Result] | Exception = pipe.recv()
         except (EOFError, ConnectionError):
             self.close()
             return None
@@ -47,6 +54,7 @@ class Child:
 def become_worker() -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     threading.Thread(target=_end_with_parent, daemon=True).start()
+    tune_process()
     hush_decoders()
 
 
@@ -61,6 +69,8 @@ def _start() -> tuple[BaseProcess, Connection]:
 
 def _serve(pipe: Connection) -> None:
     become_worker()
+    with suppress(ImportError):  # The first task will meet it again, and report it.
+        import_module("spritewright.convert")
     with suppress(EOFError, ConnectionError):
         while True:
             try:

@@ -24,7 +24,7 @@ def by_size(
     small, doubtful, large = list[Task](), list[Task](), list[Task]()
     for task in tasks:
         paths = paths_of(task)
-        if _is_long(paths[0]):
+        if is_long(paths[0]):
             large.append(task)
         elif all(map(is_small_still, paths)):
             small.append(task)
@@ -44,7 +44,8 @@ def in_threads(
         pool.shutdown(cancel_futures=True)
 
 
-def _is_long(path: Path) -> bool:
+def is_long(path: Path) -> bool:
+    """Whether it is known to be large without being opened."""
     with suppress(OSError):
         return path.stat().st_size > _LARGE_BYTES or path.suffix.lower() in VIDEO_SUFFIXES
     return False

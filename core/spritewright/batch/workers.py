@@ -2,13 +2,13 @@
 
 import multiprocessing
 import os
-from collections.abc import Callable, Generator, Iterator, Sequence
+from collections.abc import Callable, Generator, Sequence
 from concurrent.futures import BrokenExecutor, ProcessPoolExecutor
 from contextlib import suppress
 from pathlib import Path
 
 from spritewright.batch.child import Child, become_worker
-from spritewright.batch.schedule import Result, Task, by_size, in_threads
+from spritewright.batch.schedule import Result, Task, by_size, in_threads, is_long
 from spritewright.formats.failures import FileError
 from spritewright.grid.cores import usable_cores
 
@@ -31,27 +31,30 @@ class Workers:
     def close(self) -> None:
         self._child.close()
 
+    def expect(self, source: Path) -> None:
+        """If it will need a process of its own, that loads its libraries while the caller does."""
+        if is_long(source):
+            self._child.start()
+
     def run(
         self,
         work: Callable[[Task], Result],
         tasks: Sequence[Task],
         paths_of: Callable[[Task], list[Path]],
-        runs_network: bool = True,
+        takes_gpu: Callable[[Task], bool] | None = None,
     ) -> Generator[tuple[Task, Result | FileError]]:
-        """Large sources go last and alone, so that their memory does not add up."""
+        """Large sources go last and alone, so that their memory does not add up.
+
+        Work that runs a network gives `takes_gpu`, which tells whether a task would choose one.
+        """
         if not tasks:
             return  # Sorting them would load numpy.
         (small, doubtful, large), cores = by_size(tasks, paths_of), usable_cores()
-        many = small + doubtful
-        if runs_network and cores > 1 and len(many) >= _WORTH_PROCESSES and not _has_gpu():
-            done = 0
-            with suppress(BrokenExecutor):
-                for pair in _in_processes(work, many, cores):
-                    done += 1
-                    yield pair
-            doubtful = many[done:]  # Any of these may have ended its process.
-        else:
-            yield from in_threads(work, small, cores)
+        if takes_gpu and cores > 1 and len(small) + len(doubtful) >= _WORTH_PROCESSES:
+            (few, many), (unsure, more) = (_by_device(one, takes_gpu) for one in (small, doubtful))
+            if len(many := many + more) >= _WORTH_PROCESSES:
+                small, doubtful = few, unsure + (yield from _in_processes(work, many, cores))
+        yield from in_threads(work, small, cores)
         batches = [doubtful[start : start + cores] for start in range(0, len(doubtful), cores)]
         batches += ([task] for task in large)
         while batches:
@@ -66,14 +69,19 @@ class Workers:
 
 def _in_processes(
     work: Callable[[Task], Result], tasks: list[Task], cores: int
-) -> Iterator[tuple[Task, Result]]:
-    count = min(cores, _MOST_PROCESSES, len(tasks) // 16)
+) -> Generator[tuple[Task, Result], None, list[Task]]:
+    """Returns the tasks that are left if a process dies. Any of them may have ended it."""
+    done, count = 0, min(cores, _MOST_PROCESSES, len(tasks) // 16)
     pool = ProcessPoolExecutor(count, multiprocessing.get_context("spawn"), _become_one_of_many)
     try:
         chunk = min(16, len(tasks) // (8 * count))
-        yield from zip(tasks, pool.map(work, tasks, chunksize=chunk), strict=True)
+        with suppress(BrokenExecutor):
+            for result in pool.map(work, tasks, chunksize=chunk):
+                yield tasks[done], result
+                done += 1
     finally:
         pool.shutdown(cancel_futures=True)
+    return tasks[done:]
 
 
 def _become_one_of_many() -> None:
@@ -81,8 +89,13 @@ def _become_one_of_many() -> None:
     become_worker()
 
 
-def _has_gpu() -> bool:
-    """A GPU is best shared by threads."""
+def _by_device(
+    tasks: list[Task], takes_gpu: Callable[[Task], bool]
+) -> tuple[list[Task], list[Task]]:
+    """Those for the GPU, which is best shared by threads, and those for the CPU."""
     from spritewright.models.devices import cuda_is_listed
 
-    return cuda_is_listed()
+    on_gpu, on_cpu, has_cuda = list[Task](), list[Task](), cuda_is_listed()
+    for task in tasks:
+        (on_gpu if has_cuda and takes_gpu(task) else on_cpu).append(task)
+    return on_gpu, on_cpu

@@ -1,5 +1,6 @@
 """Reads any supported file as one still picture."""
 
+import math
 from contextlib import AbstractContextManager, nullcontext, suppress
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -19,6 +20,7 @@ if TYPE_CHECKING:
     from spritewright.formats.svg import Svg
 
 __all__ = [
+    "bitmap_size",
     "is_large_bitmap",
     "is_small_still",
     "is_svg",
@@ -105,6 +107,11 @@ def is_small_still(path: Path) -> bool:
 
 def is_large_bitmap(path: Path) -> bool:
     """Whether the header shows frames so large that only one should be in memory at a time."""
+    return math.prod(bitmap_size(path) or (0, 0)) > _SMALL_PIXELS
+
+
+def bitmap_size(path: Path) -> tuple[int, int] | None:
+    """The width and height in its header. None for any other kind of file."""
     with suppress(SpritewrightError), reading(path), open_bitmap(path) as image:
-        return image.width * image.height > _SMALL_PIXELS
-    return False
+        return image.size
+    return None

@@ -124,6 +124,7 @@ class Build:
         if self.dry_run:
             yield from (Outcome(State.BUILT, job.name, tuple(job.sources)) for job in stale)
         elif stale:
+            self.workers.expect(self.project.root / next(iter(stale[0].sources)))
             from spritewright_pipeline.build.conversion import convert
 
             by_name = {job.name: job for job in stale}

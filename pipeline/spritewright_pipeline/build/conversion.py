@@ -5,6 +5,7 @@ from contextlib import closing
 
 from spritewright.batch.workers import Workers
 from spritewright.errors import SpritewrightError
+from spritewright_pipeline.build.gpu import takes_gpu
 from spritewright_pipeline.build.members import Members
 from spritewright_pipeline.build.outputs import Outputs
 from spritewright_pipeline.build.render import RenderTask, render
@@ -62,7 +63,10 @@ def convert(
         if packed := members.pack(job, outputs.lock.entries.get(job.name, []), picture):
             yield outputs.publish(job, *packed)
 
-    with closing(workers.run(render, tasks, lambda task: task.paths)) as results:
+    def on_gpu(task: RenderTask) -> bool:
+        return takes_gpu(task.sprite.recipe, task.paths)
+
+    with closing(workers.run(render, tasks, lambda task: task.paths, on_gpu)) as results:
         for done, (task, result) in enumerate(results, start=1):
             yield from attempt(task.output, accept(by_name[task.output], task.sprite, result))
             progress(done / len(tasks))

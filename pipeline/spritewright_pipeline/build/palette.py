@@ -89,9 +89,7 @@ class PaletteUpdate:
             hint = (options.cell or 0) if snap else 0
             art.add(Art(_colored_art(sprite, root), options.background, snap, hint))
         pictures, problems = {}, []
-        results = self.workers.run(
-            survey, sorted(art), lambda one: list(one.paths), runs_network=False
-        )
+        results = self.workers.run(survey, sorted(art), lambda one: list(one.paths))
         for (paths, *_), result in results:
             if isinstance(result, SpritewrightError):
                 problems.append(str(result))

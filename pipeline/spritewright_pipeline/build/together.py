@@ -8,6 +8,7 @@ from spritewright.batch.workers import Workers
 from spritewright.convert import bring_together
 from spritewright.errors import ModelError, SpritewrightError
 from spritewright.grid.scaling import scale_of
+from spritewright_pipeline.build.gpu import takes_gpu
 from spritewright_pipeline.build.render import Shared, our_fault, pixelizer_for
 from spritewright_pipeline.build.warnings import collecting_warnings
 from spritewright_pipeline.names import composed
@@ -36,11 +37,15 @@ def share_out(
 ) -> Generator[Outcome, None, dict[Group, Shared | SpritewrightError]]:
     """Call this before any member is published, while the lock file tells which are new."""
     tasks, found = [_Task(group, root) for group in groups], {}
-    for task, result in workers.run(_gather, tasks, lambda task: task.paths):
+    for task, result in workers.run(_gather, tasks, lambda task: task.paths, _takes_gpu):
         found[task.group] = result
         if isinstance(result, Shared) and result.cell:
             yield from _note_scale(task.group, result.cell, lock)
     return found
+
+
+def _takes_gpu(task: _Task) -> bool:
+    return any(takes_gpu(task.group.recipe, member) for member in task.members)
 
 
 def _gather(task: _Task) -> Shared | SpritewrightError:
