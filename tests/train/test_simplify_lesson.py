@@ -8,9 +8,10 @@ import torch
 import spritewright
 from spritewright.models.devices import open_on_cpu
 from spritewright.models.runtime import load_model
-from spritewright.pixelizer.choices import Choices
+from spritewright_train.data.crowded import crowd_inputs, drawn_faces
 from spritewright_train.lessons.simplify import SimplifyLesson
 from spritewright_train.losses.sprites import clogging, features_in, lost_features
+from spritewright_train.networks.choices import Choices
 from spritewright_train.runs import Run
 
 SMALL = {"windows": 6, "faces": 3, "faces_batch": 1, "perceptual": 0}
@@ -75,11 +76,24 @@ def test_an_exported_chooser_stands_in_for_the_built_in_one(run, train, reposito
     assert len({each.tobytes() for each in inked}) == 1
 
 
-def test_the_published_weights_are_the_shipped_chooser(repository, batch):
+def test_the_published_weights_are_the_shipped_chooser(repository):
     folder, model = repository / "train/weights/simplify", load_model("simplify", None, "cpu")
     assert json.loads((folder / "settings.json").read_text())["settings"] == model.manifest.recipe
-    expected = Run(folder).lesson().chooser(*(batch[name] for name in Choices._fields))
-    inputs = {name: batch[name].numpy() for name in Choices._fields}
+    network = Run(folder).lesson().products()["simplify"].network
     in_floats = open_on_cpu(model.manifest.read_networks(model.folder)[0], None, 1)
-    assert np.abs(in_floats.run(None, inputs)[0] - expected.detach().numpy()).max() < 0.01
-    assert (model.run(inputs).argmax(1) == expected.argmax(1).numpy()).mean() > 0.99
+    free = changed = wrong = 0
+    for seed in range(12):
+        given = crowd_inputs(drawn_faces(np.random.default_rng([9, seed]), "")["window"], 1)
+        if given.free.any():
+            expected = network(*map(torch.tensor, given)).numpy()
+            assert np.array_equal(in_floats.run(None, given._asdict())[0], expected)
+            in_8_bits = model.run(given._asdict())
+            wrong += len(
+                {
+                    place
+                    for place, _ in {*zip(*in_8_bits, strict=True)} ^ {*zip(*expected, strict=True)}
+                }
+            )
+            free, changed = free + given.free.sum(), changed + expected.shape[1]
+    assert changed > 100
+    assert wrong < 0.01 * free

@@ -1,8 +1,6 @@
 """Writes a trained network as a model folder that the core can run."""
 
 import hashlib
-import logging
-import warnings
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
@@ -18,8 +16,7 @@ from spritewright_train.lessons.lesson import Lesson, Product
 from spritewright_train.padding import with_padding
 from spritewright_train.quantise import quantise
 from spritewright_train.quantise_chooser import quantise_chooser
-
-_OPSET = 18
+from spritewright_train.tracing import trace
 
 
 def export(lesson: Lesson[Any], folder: Path, task: str | None = None) -> None:
@@ -34,7 +31,7 @@ def export(lesson: Lesson[Any], folder: Path, task: str | None = None) -> None:
     if product.manifest.input == "samples":
         networks[INT8_NETWORK] = quantise(networks[NETWORK], codes.values())
         networks[NETWORK] = with_padding(networks[NETWORK])
-    elif product.manifest.input == "choices":
+    elif product.manifest.input == "crowd":
         networks[INT8_NETWORK] = quantise_chooser(networks[NETWORK])
     folder.mkdir(parents=True, exist_ok=True)
     digests = {}
@@ -52,34 +49,14 @@ def export(lesson: Lesson[Any], folder: Path, task: str | None = None) -> None:
 
 
 def _to_onnx(product: Product) -> onnx.ModelProto:
-    codes = [torch.tensor(code) for code in product.manifest.codes.values()][:1]
-    free = dict.fromkeys(product.free_axes, torch.export.Dim.DYNAMIC)
+    first = next(iter(product.manifest.codes.values()), None)
+    codes = {} if first is None else {CODE: torch.tensor(first)}
     examples = product.example if isinstance(product.example, dict) else {"input": product.example}
-    logging.getLogger("torch.onnx").setLevel(logging.ERROR)
-    with warnings.catch_warnings(action="ignore", category=FutureWarning):
-        program = torch.onnx.export(
-            product.network.eval(),
-            (*examples.values(), *codes),
-            input_names=[*examples, *[CODE] * len(codes)],
-            output_names=["output"],
-            dynamic_shapes=(*[free] * len(examples), *[None] * len(codes)),
-            opset_version=_OPSET,
-            verbose=False,
-        )
-    assert program is not None
-    model: onnx.ModelProto = program.model_proto
-    graph = model.graph
-    for part in [
-        graph,
-        *graph.node,
-        *graph.input,
-        *graph.output,
-        *graph.value_info,
-        *graph.initializer,
-    ]:
-        part.ClearField("metadata_props")  # stack traces, with this machine's paths
+    axes = product.free_axes
+    free = [axes if isinstance(axes, tuple) else axes[name] for name in examples]
+    model = trace(product.network, examples | codes, free + [()] * len(codes))
     if codes:
-        _leave_code_to_the_loader(graph, len(codes[0]))
+        _leave_code_to_the_loader(model.graph, len(codes[CODE]))
     return model
 
 

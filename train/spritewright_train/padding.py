@@ -29,20 +29,19 @@ def with_padding(model: onnx.ModelProto) -> onnx.ModelProto:
     model = copy.deepcopy(model)
     graph = model.graph
     first, *others = (node for node in graph.node if node.op_type == "Conv")
+    start, end = first.input[0], [node for node in graph.node if node.op_type == "Relu"][-1]
     nodes = []
     for node in graph.node:
         before, own, after = list[onnx.NodeProto](), copy.deepcopy(node), list[onnx.NodeProto]()
-        if node == first:
+        if start in node.output:
             padding = onnx.parser.parse_graph(f"padding () => () {{{_PADDING}}}").node
-            before = [helper.make_node("Identity", [own.input[0]], ["unpadded"]), *padding]
-            own.input[0] = "padded"
+            after = [*padding, helper.make_node("Identity", ["padded"], [start])]
+            own.output[0] = "unpadded"
         elif node in others:
             masked = f"{own.output[0]}.inside"
-            before, own.input[0] = (
-                [helper.make_node("Mul", [own.input[0], "inside"], [masked])],
-                masked,
-            )
-        if node == others[-1]:
+            before = [helper.make_node("Mul", [own.input[0], "inside"], [masked])]
+            own.input[0] = masked
+        elif node == end:
             crop = ["uncropped", "pad_starts", "pad_sides", "pad_axes"]
             after, own.output[0] = [helper.make_node("Slice", crop, [own.output[0]])], "uncropped"
         nodes += [*before, own, *after]

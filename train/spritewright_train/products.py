@@ -1,15 +1,15 @@
 """The networks as the core runs them: bytes in, bytes out, and a manifest that says so."""
 
-import numpy as np
 import torch
 from torch import Tensor, nn
+from torch.nn import functional
 
 from spritewright.grid.samples import SAMPLES
 from spritewright.models.manifest import Manifest
-from spritewright.pixelizer.choices import list_choices
 from spritewright.sketching.plan import CELLS, MEASURES, MOST_AREAS, SIDE
 from spritewright_train.data.pairs.batches import CELL_SIZES
 from spritewright_train.lessons.lesson import Product
+from spritewright_train.networks.choices import MOST, list_choices
 from spritewright_train.networks.chooser import Chooser
 from spritewright_train.networks.colors import to_bytes, to_planes, to_rgba
 from spritewright_train.networks.compact_i2p import CompactI2PNet
@@ -83,7 +83,7 @@ class _Pixelizer(nn.Module):
         self.i2p = i2p
 
     def forward(self, samples: Tensor, code: Tensor) -> Tensor:
-        return to_rgba(self.i2p.draw(samples, code))
+        return self.i2p.draw(samples, code)
 
 
 def compact_pixelizer(i2p: CompactI2PNet, codes: Tensor) -> Product:
@@ -102,22 +102,49 @@ def compact_pixelizer(i2p: CompactI2PNet, codes: Tensor) -> Product:
     return Product(_Pixelizer(i2p), example, (0, 1, 2), manifest)
 
 
+class _Simplifier(nn.Module):
+    def __init__(self, chooser: Chooser) -> None:
+        super().__init__()
+        self.chooser = chooser
+
+    def forward(
+        self,
+        members: Tensor,
+        samples: Tensor,
+        labels: Tensor,
+        free: Tensor,
+        palette: Tensor,
+        reluctance: Tensor,
+    ) -> Tensor:
+        """From the core's `CrowdInputs` to each changed cell's place in `members`, and its ink."""
+        choices, places, inks = list_choices(members, samples, labels, free, palette)
+        best = (self.chooser(*choices) + functional.pad(reluctance, (0, MOST - 1))).argmax(1)
+        changed = best.nonzero()[:, 0]
+        chosen = inks.gather(1, best[:, None])[:, 0]
+        return torch.stack([places.gather(0, changed), chosen.gather(0, changed)])
+
+
 def chooser_product(chooser: Chooser) -> Product:
     manifest = Manifest(
         task="simplify",
         preset="compact",
-        input="choices",
-        output="scores",
+        input="crowd",
+        output="changes",
         alpha=True,
         tileable=True,
         halo=chooser.halo,
     )
-    cells, samples = np.arange(5), np.zeros((5, SAMPLES, 4), np.uint8)
-    choices, _ = list_choices(
-        cells, cells, samples, cells % 3, cells > 0, np.eye(3, dtype=np.uint8)
-    )
-    example = {name: torch.from_numpy(array) for name, array in choices._asdict().items()}
-    return Product(chooser, example, (0,), manifest)
+    cells = torch.arange(6)
+    example = {
+        "members": functional.pad(cells.int().view(2, 3), (1, 1, 1, 1), value=-1),
+        "samples": torch.zeros(6, SAMPLES, 4, dtype=torch.uint8),
+        "labels": cells % 3,
+        "free": cells > 0,
+        "palette": torch.eye(7, 3, dtype=torch.uint8),
+        "reluctance": torch.zeros(1),
+    }
+    free_axes = dict.fromkeys(example, (0,)) | {"members": (0, 1), "reluctance": ()}
+    return Product(_Simplifier(chooser), example, free_axes, manifest)
 
 
 class _Onsets(nn.Module):

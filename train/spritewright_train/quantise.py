@@ -6,7 +6,7 @@ last layers and the mixing of colours stay in floating point, so flat colour sta
 
 import copy
 import functools
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from typing import Any
 
 import numpy as np
@@ -39,7 +39,24 @@ def quantise(model: onnx.ModelProto, codes: Iterable[list[float]]) -> onnx.Model
     for name in filters:
         steps = filter_steps(values[name])
         _round(graph, name, steps, np.zeros(len(steps), np.int8))
+    _glance_in_integers(graph)
     return model
+
+
+def _glance_in_integers(graph: onnx.GraphProto) -> None:
+    """The first product is of bytes and small whole numbers, so this changes no result."""
+    cast = next(node for node in graph.node if node.op_type == "Cast")
+    product = next(node for node in graph.node if cast.output[0] in node.input)
+    weights = next(each for each in graph.initializer if each.name == product.input[1])
+    weights.CopyFrom(
+        numpy_helper.from_array(numpy_helper.to_array(weights).astype("i1"), weights.name)
+    )
+    whole = helper.make_node("MatMulInteger", [cast.input[0], weights.name], cast.output)
+    product.CopyFrom(
+        helper.make_node("Cast", cast.output, product.output, to=onnx.TensorProto.FLOAT)
+    )
+    cast.CopyFrom(whole)
+    del graph.value_info[:]
 
 
 def layer_step(values: Floats) -> float:
@@ -70,13 +87,14 @@ def measure(
     model: onnx.ModelProto,
     names: list[str],
     trials: Iterable[tuple[list[float] | None, dict[str, NDArray[Any]]]],
+    join: Callable[[Any], Floats] = np.stack,
 ) -> dict[str, Floats]:
-    """The named tensors' values, with a first axis for the `trials`: each a code, and inputs."""
+    """The named tensors' values, joined over the `trials`: each a code, and inputs."""
     probed = copy.deepcopy(model)
     probed.graph.output.extend(map(helper.make_empty_tensor_value_info, names))
     network = probed.SerializeToString()
     runs = [open_on_cpu(network, code, threads=1).run(names, inputs) for code, inputs in trials]
-    return dict(zip(names, map(np.stack, zip(*runs, strict=True)), strict=True))
+    return dict(zip(names, map(join, zip(*runs, strict=True)), strict=True))
 
 
 @functools.cache

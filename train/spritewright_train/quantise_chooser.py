@@ -9,8 +9,7 @@ import numpy as np
 import onnx
 from onnx import helper, numpy_helper
 
-from spritewright.pixelizer.choices import Choices
-from spritewright_train.data.crowded import drawn_faces, to_batch
+from spritewright_train.data.crowded import crowd_inputs, drawn_faces
 from spritewright_train.quantise import filter_steps, layer_step, measure
 
 _RUNTIME = "com.microsoft"  # the domain of ONNX Runtime's own operators
@@ -22,10 +21,11 @@ def quantise_chooser(model: onnx.ModelProto) -> onnx.ModelProto:
     model = copy.deepcopy(model)
     graph = model.graph
     convolutions = _convolutions(graph)
-    windows = np.stack([drawn_faces(np.random.default_rng(n), "")["window"] for n in range(_FACES)])
-    batch = to_batch(windows, np.ones(_FACES))
-    inputs = {name: batch[name].numpy() for name in Choices._fields}
-    values = measure(model, [gather.input[0] for gather, _ in convolutions], [(None, inputs)])
+    faces = [drawn_faces(np.random.default_rng(n), "")["window"] for n in range(_FACES)]
+    trials = [
+        (None, each._asdict()) for face in faces if (each := crowd_inputs(face, 1)).free.any()
+    ]
+    values = measure(model, [gather.input[0] for gather, _ in convolutions], trials, np.concatenate)
     replaced = {}
     for gather, product in convolutions:
         step = layer_step(values[gather.input[0]])
@@ -44,8 +44,13 @@ def quantise_chooser(model: onnx.ModelProto) -> onnx.ModelProto:
 def _convolutions(graph: onnx.GraphProto) -> list[tuple[onnx.NodeProto, onnx.NodeProto]]:
     """Each Gather along the links, and the Gemm that takes its result by way of a Reshape."""
     takers = {node.input[0]: node for node in graph.node if node.input}
-    gathers = (node for node in graph.node if node.op_type == "Gather" and "links" in node.input)
-    return [(node, takers[takers[node.output[0]].output[0]]) for node in gathers]
+    found = []
+    for gather in (node for node in graph.node if node.op_type == "Gather"):
+        reshape = takers.get(gather.output[0], gather)
+        product = takers.get(reshape.output[0], gather)
+        if (reshape.op_type, product.op_type) == ("Reshape", "Gemm"):
+            found.append((gather, product))
+    return found
 
 
 def _rounded_gathering(

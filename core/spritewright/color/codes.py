@@ -1,5 +1,6 @@
 """Colours packed into one number each, which is how they are compared, sorted and counted."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from typing import TypeAlias
 
@@ -55,15 +56,23 @@ def distinct(codes: Codes) -> tuple[Codes, NDArray[np.intp]]:
     places, ordered = keyed.view("<u4").reshape(-1, 2).T
     first = run_starts(ordered)
     inverse = np.empty(len(codes), np.intp)
-    inverse[places] = np.repeat(np.arange(len(first)), np.diff(first, append=len(codes)))
+    inverse[places] = np.repeat(np.arange(len(first)), run_lengths(first, len(codes)))
     return ordered[first], inverse
 
 
 def run_starts(codes: Codes) -> NDArray[np.intp]:
     """Where each run of equal codes begins."""
-    changes = np.ones(len(codes), bool)
+    changes = np.empty(len(codes), bool)
+    changes[:1] = True
     np.not_equal(codes[1:], codes[:-1], out=changes[1:])
     return np.flatnonzero(changes)
+
+
+def run_lengths(starts: NDArray[np.intp], total: int) -> NDArray[np.intp]:
+    """Of the runs that begin at `starts`, among so many codes in all."""
+    ends = np.empty_like(starts)
+    ends[:-1], ends[-1:] = starts[1:], total
+    return ends - starts
 
 
 @dataclass(frozen=True)
@@ -76,18 +85,25 @@ class Tally:
     @staticmethod
     def of(codes: Codes, weights: NDArray[np.float64] | None = None) -> "Tally":
         if weights is None:
-            colors, counts = np.unique(codes & RGB, return_counts=True)
-            return Tally(colors, counts.astype(np.float64))
+            ordered = codes.ravel() & RGB
+            ordered.sort()
+            starts = run_starts(ordered)
+            return Tally(ordered[starts], run_lengths(starts, len(ordered)).astype(np.float64))
         colors, inverse = distinct(codes & RGB)
         return Tally(colors, np.bincount(inverse, weights, len(colors)).astype(np.float64))
+
+    @staticmethod
+    def joined(tallies: Iterable["Tally"]) -> "Tally":
+        if len(parts := [each for each in tallies if len(each)]) < 2:
+            return parts[0] if parts else Tally()
+        codes = np.concatenate([each.codes for each in parts])
+        return Tally.of(codes, np.concatenate([each.counts for each in parts]))
 
     def __len__(self) -> int:
         return len(self.codes)
 
     def __add__(self, other: "Tally") -> "Tally":
-        if not len(self) or not len(other):
-            return self if len(self) else other
-        return Tally.of(np.r_[self.codes, other.codes], np.r_[self.counts, other.counts])
+        return Tally.joined((self, other))
 
     @property
     def colors(self) -> Colors:

@@ -4,13 +4,14 @@ Beyond the picture, a wrapped axis repeats it and any other repeats its edge.
 """
 
 from collections.abc import Callable, Iterator
-from functools import reduce
+from functools import lru_cache
 from typing import Any, TypeAlias, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
 
 from spritewright.arrays import Mask, Rgba
+from spritewright.color.codes import packed, unpacked
 
 Wraps: TypeAlias = tuple[bool, bool]
 """Whether the rows and the columns repeat, in the order of an array's axes."""
@@ -36,16 +37,36 @@ def border_of(pixels: NDArray[Scalar]) -> NDArray[Scalar]:
 
 def padded(cells: NDArray[Scalar], reach: int, wraps: Wraps) -> NDArray[Scalar]:
     for axis, wrap in enumerate(wraps):
-        places = np.arange(-reach, cells.shape[axis] + reach)
-        cells = cells.take(places, axis, mode="wrap" if wrap else "clip")
+        before, after = (cells.take(each, axis) for each in _beyond(cells.shape[axis], reach, wrap))
+        cells = np.concatenate([before, cells, after], axis)
     return cells
+
+
+@lru_cache(maxsize=64)
+def _beyond(length: int, reach: int, wrap: bool) -> NDArray[np.intp]:
+    """(2, reach): which cells repeat before an axis, and which after it."""
+    places: NDArray[np.intp] = np.arange(reach) + np.array([[-reach], [length]])
+    return places % length if wrap else places.clip(0, length - 1)
 
 
 def windows(cells: NDArray[Scalar], side: int, join: Callable[..., Any]) -> NDArray[Scalar]:
     """`join` over every square of `side` cells that lies wholly within `cells`."""
-    height, width = cells.shape[0] - side + 1, cells.shape[1] - side + 1
-    cells = reduce(join, (cells[n : n + height] for n in range(side)))
-    return reduce(join, (cells[:, n : n + width] for n in range(side)))
+    # As one long row, which numpy runs through faster than through many short ones.
+    cells, (height, width) = np.ascontiguousarray(cells), cells.shape[:2]
+    joined = _runs(_runs(cells.reshape(-1, *cells.shape[2:]), side, width, join), side, 1, join)
+    shape = height - side + 1, width - side + 1, *cells.shape[2:]
+    return np.ndarray(shape, joined.dtype, joined, strides=cells.strides)
+
+
+def _runs(
+    cells: NDArray[Scalar], length: int, step: int, join: Callable[..., Any]
+) -> NDArray[Scalar]:
+    """`join` over every run of cells that lie `step` apart. It is made of two half as long."""
+    if length == 1:
+        return cells
+    halves, count = _runs(cells, length // 2, step, join), len(cells) - (length - 1) * step
+    runs: NDArray[Scalar] = join(halves[:count], halves[length // 2 * step :][:count])
+    return join(runs, cells[-count:]) if length % 2 else runs
 
 
 def grown(mask: Mask, reach: int, wraps: Wraps) -> Mask:
@@ -61,8 +82,11 @@ def broad(mask: Mask, side: int, wraps: Wraps) -> Mask:
 def difference(first: Rgba, second: Rgba) -> NDArray[np.uint8]:
     """The largest difference in any channel, for each cell."""
     gap = np.maximum(first, second) - np.minimum(first, second)
-    largest: NDArray[np.uint8] = reduce(np.maximum, np.moveaxis(gap, -1, 0))
-    return largest
+    for shift in np.array(
+        [16, 8], np.uint32
+    ):  # This gathers the largest in the first channel, on whole arrays.
+        gap = np.maximum(gap, unpacked(packed(gap) >> shift))
+    return packed(gap).astype(np.uint8)
 
 
 def in_areas(cells: Rgba, wraps: Wraps) -> Mask:

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Iterator
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from functools import lru_cache
 from itertools import product
 from typing import Any, NamedTuple, TypeAlias
@@ -11,10 +11,12 @@ import numpy as np
 from numpy.typing import NDArray
 
 from spritewright.arrays import Floats, Rgba
-from spritewright.color.codes import distinct
+from spritewright.color.codes import RGB, distinct, packed
 from spritewright.grid.axes import Axis, Grid
 
 Indices: TypeAlias = NDArray[np.intp]
+
+_TAPS = {"cpu": 2**17, "cuda": 2**24}  # in one run of a graph: a CPU's stay in its cache
 
 
 class Block(NamedTuple):
@@ -26,15 +28,41 @@ class Block(NamedTuple):
     columns: Indices
 
 
-def crop(image: Rgba, grid: Grid) -> tuple[Rgba, Grid]:
-    """Only the pixels under the grid, so that a tile's cost does not grow with the picture."""
-    (rows, y), (columns, x) = _span(grid.y, image.shape[0]), _span(grid.x, image.shape[1])
-    return np.ascontiguousarray(image[rows, columns]), Grid(x, y)
+@dataclass(frozen=True, eq=False)
+class Under:
+    """The pixels under a grid in each of `count` frames, which lie one above another in `image`."""
+
+    image: Rgba
+    grid: Grid
+    count: int
+    is_opaque: bool
+
+    @staticmethod
+    def of(frames: Rgba, grid: Grid) -> "Under":
+        """Cropped, so that a tile's cost does not grow with the picture."""
+        (rows, y), (columns, x) = _span(grid.y, frames.shape[1]), _span(grid.x, frames.shape[2])
+        cropped = np.ascontiguousarray(frames[:, rows, columns])
+        image = cropped.reshape(-1, *cropped.shape[2:])
+        return Under(image, Grid(x, y), len(frames), bool(packed(image).min() >= ~RGB))
+
+    def shared_taps(self, per_cell: int) -> tuple[tuple[Indices, Floats], tuple[Indices, Floats]]:
+        """Down and across, as (outputs, taps): the pixels under each output, and their shares."""
+        rows, shares = _shared_taps(self.grid.y, per_cell, len(self.image) // self.count)
+        across = _shared_taps(self.grid.x, per_cell, self.image.shape[1])
+        return (self._in_each(rows), np.vstack([shares] * self.count)), across
+
+    def members(self) -> tuple[Indices, Indices]:
+        """Down and across, as (cells, taps): the pixels whose centre lies in each, at least one."""
+        rows = _members(self.grid.y, len(self.image) // self.count)
+        return self._in_each(rows), _members(self.grid.x, self.image.shape[1])
+
+    def _in_each(self, rows: Indices) -> Indices:
+        tops = np.arange(0, len(self.image), len(self.image) // self.count)
+        return (rows + tops[:, None, None]).reshape(-1, rows.shape[1])
 
 
 @lru_cache(maxsize=64)
-def shared_taps(axis: Axis, per_cell: int, length: int) -> tuple[Indices, Floats]:
-    """(outputs, taps): the source pixels under each output pixel, and their shares of it."""
+def _shared_taps(axis: Axis, per_cell: int, length: int) -> tuple[Indices, Floats]:
     edges = axis.borders(per_cell)[:, None]
     low, high = edges[:-1], edges[1:]
     first = np.floor(low)
@@ -44,16 +72,18 @@ def shared_taps(axis: Axis, per_cell: int, length: int) -> tuple[Indices, Floats
 
 
 @lru_cache(maxsize=64)
-def members(axis: Axis, length: int) -> Indices:
-    """(cells, taps): the pixels whose centre lies in each cell, and at least one."""
+def _members(axis: Axis, length: int) -> Indices:
     edges = np.floor(axis.borders() + 0.5)[:, None]
     first, last = edges[:-1], np.maximum(edges[1:] - 1, edges[:-1])
     indices = first + np.arange((last - first).max() + 1)
     return _inside(np.minimum(indices, last), axis, length)
 
 
-def blocks(image: Rgba, rows: Indices, columns: Indices, taps: int) -> Iterator[Block]:
-    """All the outputs, in blocks of about so many `taps`, which bounds the memory in use."""
+def blocks(
+    image: Rgba, rows: Indices, columns: Indices, device: str, repeats: int = 1
+) -> Iterator[Block]:
+    """All the outputs, in blocks that bound the memory in use. A pixel `repeats` among the taps."""
+    taps = _TAPS[device] * repeats
     across = min(len(columns), max(1, taps // (rows.shape[1] * columns.shape[1])))
     down = max(1, taps // (rows.shape[1] * columns.shape[1] * across))
     for (y, used_rows, own_rows), (x, used_columns, own_columns) in product(

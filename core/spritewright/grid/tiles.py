@@ -1,19 +1,23 @@
-"""Runs a network over a picture in overlapping tiles, on all cores, in bounded memory."""
+"""Cuts a grid into overlapping tiles, which all cores can share, in bounded memory."""
 
 import math
-from collections.abc import Callable
 from dataclasses import dataclass
 from itertools import pairwise, product
 
 import numpy as np
+from numpy.typing import NDArray
 
-from spritewright.arrays import Rgba
+from spritewright.arrays import Mask
 from spritewright.grid.axes import Axis, Grid
-from spritewright.grid.cores import in_threads
-from spritewright.progress import Progress, quiet
 
 TILE = 128
 """The most cells along a tile's side. A larger one's arrays are slow to allocate."""
+
+LARGE_TILE = 192
+"""The same for the two networks that spend little on most cells."""
+
+GPU_TILE = 1000
+"""The same on a GPU, which needs about 2 kB a cell. A 4K frame at cell 4 goes whole."""
 
 _OVERHEAD = 1200  # what starting a tile costs, in cells
 
@@ -28,6 +32,9 @@ class TileSpan:
     def within(self, zoom: int) -> slice:
         start = self.kept.start - self.shown.start
         return slice(start * zoom, (start + len(self.kept)) * zoom)
+
+    def keeps(self, cells: NDArray[np.intp]) -> Mask:
+        return (cells >= self.kept.start) & (cells < self.kept.stop)
 
     def placed(self, zoom: int) -> slice:
         return slice(self.kept.start * zoom, self.kept.stop * zoom)
@@ -66,22 +73,3 @@ def planned(
         spans(y.cells, halo, y.wrap, math.ceil(y.cells / down)),
         spans(x.cells, halo, x.wrap, math.ceil(x.cells / across)),
     )
-
-
-def run_tiled(
-    draw: Callable[[TileSpan, TileSpan], Rgba],
-    rows: list[TileSpan],
-    columns: list[TileSpan],
-    zoom: int = 1,
-    progress: Progress = quiet,
-) -> Rgba:
-    """Join the tiles that `draw` makes of the rows and columns shown, `zoom` pixels a cell."""
-    result = np.empty((rows[-1].kept.stop * zoom, columns[-1].kept.stop * zoom, 4), np.uint8)
-
-    def place(tile: tuple[TileSpan, TileSpan]) -> None:
-        y, x = tile
-        drawn = draw(y, x)
-        result[y.placed(zoom), x.placed(zoom)] = drawn[y.within(zoom), x.within(zoom)]
-
-    in_threads(place, list(product(rows, columns)), progress)
-    return result

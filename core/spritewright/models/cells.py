@@ -21,14 +21,14 @@ PAPER_SIZES = SizeRule(multiple=4, smallest=8)  # reflection needs two pixels, a
 
 
 class CellView(Protocol):
-    """Some cells of a picture, in each form that a network may ask for."""
+    """Some cells of a stack of frames, in each form that a network may ask for."""
 
     @property
     def shape(self) -> tuple[int, int]:
         """Rows and columns."""
 
     def samples(self) -> NDArray[np.uint8]:
-        """(rows, columns, 18, 4): the `samples` layout."""
+        """(frames, rows, columns, 18, 4): the `samples` layout."""
 
     def pixels(self, per_cell: int) -> Rgba:
         """The area average, at so many pixels along each cell's side."""
@@ -63,9 +63,9 @@ class CellNetwork:
             case "samples" if (plain := _plain(given)) is not None:
                 return plain
             case "samples" | "cells":
-                drawn: Rgba = self.model.run(given[None], self.cell)[0]
+                drawn: Rgba = self.model.run(given, self.cell)
                 return drawn
-        return self._draw_pixels(given)
+        return np.stack([self._draw_pixels(frame) for frame in given])
 
     def _draw_pixels(self, pixels: Rgba) -> Rgba:
         padded, own = PAPER_SIZES.pad(pixels)
@@ -89,6 +89,8 @@ class CellNetwork:
 def _plain(samples: NDArray[np.uint8]) -> Rgba | None:
     """The network only blends the samples that it sees, so a plain or clear tile can skip it."""
     codes = packed(samples)
+    if codes.flat[0] != codes.flat[-1] > RGB:
+        return None
     if (most := codes.max()) <= RGB:
-        return np.zeros_like(samples[:, :, 0])
-    return samples[:, :, 0] if codes.min() == most else None
+        return np.zeros_like(samples[..., 0, :])
+    return samples[..., 0, :] if codes.min() == most else None

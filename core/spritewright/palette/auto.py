@@ -38,7 +38,7 @@ def banded_colors(census: Census, count: int, is_shared: bool, pinned: Colors) -
     limit = min(MAX_COLORS, max(count, len(kept) + 2 * (len(kept) >= count)))
     colors = compromise(points, flats, limit, kept)
     if is_shared:
-        colors = cover(points.with_tolerance(DETAIL_TOLERANCE), colors, _MOST)[0]
+        colors = cover(points.with_tolerance(DETAIL_TOLERANCE), colors, _MOST)
     return by_lightness(colors)
 
 

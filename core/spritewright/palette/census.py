@@ -51,7 +51,10 @@ class Census:
 
 
 def take_census(pixels: Rgba, drawn: Rgba, means: Rgba, wraps: Wraps) -> Census:
-    """`pixels` are `drawn` with its alpha settled; `means` are the source's."""
+    """`pixels` are `drawn` with its alpha settled; `means` are the source's.
+
+    Each is one frame, or several as (height, width, frames, 4).
+    """
     census = Census()
     height = len(pixels)
     for rows in bands(*pixels.shape[:2]):
@@ -62,8 +65,11 @@ def take_census(pixels: Rgba, drawn: Rgba, means: Rgba, wraps: Wraps) -> Census:
         smooth &= difference(drawn[rows], means[rows]) <= EDGE // 2
         guessed = find_hairlines(drawn[rows], means[rows])
         codes = packed(pixels[rows])
+        shown = codes > RGB
         kinds = smooth, ~smooth & ~guessed, guessed
-        areas, details, hairlines = (Tally.of(codes[kind & (codes > RGB)]) for kind in kinds)
+        areas, details, hairlines = (
+            Tally.of(codes.take(np.flatnonzero(kind & shown))) for kind in kinds
+        )
         census += Census(areas, details, hairlines)
     return census
 

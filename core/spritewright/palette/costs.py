@@ -9,7 +9,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from spritewright.arrays import Colors, Floats, Mask
-from spritewright.color.oklab import distance, to_oklab
+from spritewright.color.distances import distance
+from spritewright.color.oklab import to_oklab
 
 _GREYISH = 0.04
 """The chroma at which a colour begins to have a hue worth keeping."""

@@ -8,7 +8,7 @@ from PIL import Image
 
 from spritewright.arrays import Floats, Mask, Rgba
 from spritewright.color.codes import RGB, Codes, distinct, packed, to_codes, to_colors, unpacked
-from spritewright.color.oklab import distance, nearest
+from spritewright.color.distances import distance, nearest
 from spritewright.grid.neighbours import bands
 from spritewright.options.pixelize import Dither
 from spritewright.palette.mapping import Palette

@@ -4,7 +4,7 @@ import numpy as np
 
 from spritewright.arrays import Colors, Floats
 from spritewright.color.codes import Tally, distinct, to_codes, to_colors
-from spritewright.color.oklab import nearest
+from spritewright.color.distances import Measured, nearest
 from spritewright.palette.census import Census
 from spritewright.palette.clusters import group_means, spread
 from spritewright.palette.flats import without_ramps
@@ -33,10 +33,13 @@ def fit_colors(
     points = points_of(census, coarse=may_drop_flats and limit <= 32 and count > 4096)
     if not may_drop_flats or len(flats) <= room:
         kept = flats.most(room - room // 8 if len(flats) > room else room).colors
-        colors, missed = cover(points, np.r_[pinned, kept], limit)
+        kept = np.r_[pinned, kept]
+        added, missed = spread(points.lab, points.weight, points.tolerance, to_points(kept), limit)
         # Giving up a flat colour pays only if more cells than its own are left unserved.
         if not may_drop_flats or missed <= min(flats.counts, default=0):
-            return by_lightness(np.r_[pinned, _in_use(colors, points, census)])
+            return by_lightness(
+                np.r_[pinned, _in_use(_settled(points, kept, added), points, census)]
+            )
     return by_lightness(compromise(points, flats, limit, pinned))
 
 
@@ -52,18 +55,22 @@ def flat_colors(census: Census) -> Tally:
     return even if len(even) <= _FEW_FLATS else without_ramps(even)
 
 
-def cover(points: Points, kept: Colors, limit: int) -> tuple[Colors, float]:
+def cover(points: Points, kept: Colors, limit: int) -> Colors:
     """Adds to `kept` until every point has a colour within its tolerance; see `spread`."""
-    fixed = to_points(kept)
-    added, missed = spread(points.lab, points.weight, points.tolerance, fixed, limit)
+    added, _ = spread(points.lab, points.weight, points.tolerance, to_points(kept), limit)
+    return _settled(points, kept, added)
+
+
+def _settled(points: Points, kept: Colors, added: Floats) -> Colors:
+    """Each `added` colour moves to the middle of its own points, which averages noise away."""
     if len(added):
-        # Each new colour moves to the middle of its own points, which averages noise away.
+        fixed = to_points(kept)
         centres = np.r_[fixed, added]
         groups = nearest(points.lab, centres)
         trust = points.weight / points.tolerance**2
         means, totals = group_means(points.lab, trust, groups, len(centres))
         added = means[len(fixed) :][totals[len(fixed) :] > 0]
-    return np.r_[kept, from_points(added)], missed
+    return np.concatenate([kept, from_points(added)])
 
 
 def _in_use(colors: Colors, points: Points, census: Census) -> Colors:
@@ -93,8 +100,10 @@ def _k_means(points: Points, limit: int, fixed: Floats) -> Floats:
     """Centres that join `fixed`. Area counts for less than it would, or a sky takes them all."""
     lab, weight = points.lab, points.weight**0.6
     centres, _ = spread(lab, weight, points.tolerance, fixed, limit)
+    measured, doubles = Measured(lab), (lab.astype(float), weight.astype(float))
     for _ in range(6 if len(centres) else 0):
-        means, totals = group_means(lab, weight, nearest(lab, np.r_[centres, fixed]), limit)
+        groups = measured.nearest(np.concatenate([centres, fixed]))
+        means, totals = group_means(*doubles, groups, limit)
         centres = means[: len(centres)][totals[: len(centres)] > 0]
     return centres
 

@@ -3,7 +3,7 @@
 import numpy as np
 
 from spritewright.arrays import Colors, Floats
-from spritewright.color.oklab import nearest
+from spritewright.color.distances import nearest
 from spritewright.palette.census import Census
 from spritewright.palette.clusters import spread
 from spritewright.palette.fit import fit_colors

@@ -5,7 +5,7 @@ from itertools import product
 import numpy as np
 
 from spritewright.arrays import Rgba
-from spritewright.color.codes import RGB, Tally, packed, run_starts
+from spritewright.color.codes import RGB, Tally, packed, run_lengths, run_starts
 from spritewright.grid.neighbours import bands
 
 _MOST = 1024
@@ -21,14 +21,15 @@ def even_colors(image: Rgba, cell_area: float) -> Tally:
     found = Tally()
     for rows in bands(*image.shape[:2]):
         band = packed(image[rows])
-        even = np.empty(band.shape, bool)
+        even, across = np.empty((2, *band.shape), bool)
         np.equal(band[:-1], band[1:], out=even[:-1])
         even[-1] = band[-1] == packed(image[(rows.start + len(band)) % len(image)])
-        even[:, :-1] &= band[:, :-1] == band[:, 1:]
-        even[:, -1] &= band[:, -1] == band[:, 0]
+        np.equal(band.ravel()[:-1], band.ravel()[1:], out=across.ravel()[:-1])
+        across[:, -1] = band[:, -1] == band[:, 0]
+        even &= across
         codes = band[even]
         starts = run_starts(codes)
-        codes, lengths = codes[starts], np.diff(starts, append=len(codes))
+        codes, lengths = codes[starts], run_lengths(starts, len(codes))
         found += Tally.of(codes, lengths * (codes > RGB).astype(np.float64))
     found = found.where(found.counts >= cell_area / 3).most(_MOST)
     return Tally(found.codes, found.counts / cell_area)

@@ -3,6 +3,8 @@
 Each guess is tinted by whatever the line crosses, so none should earn a place in the palette.
 """
 
+import numpy as np
+
 from spritewright.arrays import Mask, Rgba
 from spritewright.color.codes import luma, packed
 from spritewright.grid.neighbours import EDGE, difference
@@ -17,6 +19,7 @@ _DARKER = 8
 def find_hairlines(drawn: Rgba, means: Rgba) -> Mask:
     """The dark cells that were drawn well darker than their source's mean."""
     found = difference(drawn, means) > EDGE
-    drawn_luma, mean_luma = (luma(packed(cells)[found]) for cells in (drawn, means))
-    found[found] = (drawn_luma < _DARK) & (drawn_luma + _DARKER < mean_luma)
+    places = np.flatnonzero(found)
+    drawn_luma, mean_luma = (luma(packed(cells).take(places)) for cells in (drawn, means))
+    found.ravel()[places] = (drawn_luma < _DARK) & (drawn_luma + _DARKER < mean_luma)
     return found

@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from spritewright.arrays import Colors, Floats, Mask, Rgba
 from spritewright.color.codes import RGB, packed, to_codes
-from spritewright.color.oklab import distance, nearest
+from spritewright.color.distances import distance, nearest
 from spritewright.grid.neighbours import Wraps, bands
 from spritewright.options.kinds import MAX_COLORS
 from spritewright.palette.census import Census

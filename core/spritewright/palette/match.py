@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from spritewright.arrays import Colors, Floats
 from spritewright.color.codes import to_codes
-from spritewright.color.oklab import distance
+from spritewright.color.distances import distance
 from spritewright.palette.costs import color_costs, ramp_costs, space_for, step_costs
 from spritewright.palette.inks import Inks
 from spritewright.palette.labelling import cheapest_labels

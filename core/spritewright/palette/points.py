@@ -6,9 +6,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from spritewright.arrays import Floats
-from spritewright.color.codes import Tally, distinct
+from spritewright.color.codes import Tally
 from spritewright.palette.census import Census
-from spritewright.palette.clusters import group_means, squared_gaps
+from spritewright.palette.clusters import group_means
 from spritewright.palette.hairlines import HAIRLINE_TOLERANCE
 from spritewright.palette.space import to_points
 
@@ -35,7 +35,7 @@ class Points:
 
 
 def points_of(census: Census, coarse: bool, area_tolerance: float = AREA_TOLERANCE) -> Points:
-    fine, rough = (0xF8F8F8, 0xF0F0F0) if coarse else (0xFCFCFC, 0xF8F8F8)
+    fine, rough = (5, 4) if coarse else (6, 5)
     labs, weights = zip(
         _grouped(census.areas, fine),
         _grouped(census.details, rough),
@@ -50,14 +50,21 @@ def points_of(census: Census, coarse: bool, area_tolerance: float = AREA_TOLERAN
 
 def _strays(lab: Floats, weight: Floats) -> NDArray[np.intp]:
     """Rare colours close beside a common one: what noise or JPEG leaves of a flat area."""
-    channels, found = np.ascontiguousarray(lab.T), np.zeros(len(lab), bool)
-    for common in np.argsort(-weight, kind="stable")[:24]:
-        near = squared_gaps(channels, lab[common]) < STRAY_TOLERANCE**2
-        found |= near & (weight < weight[common] / 12)
-    return np.flatnonzero(found)
+    common = np.argsort(-weight, kind="stable")[:24, None]
+    rare = np.flatnonzero(weight < weight.max(initial=0) / 12)
+    gaps = sum(np.square(channel[rare] - channel[common]) for channel in lab.T)
+    return rare[((gaps < STRAY_TOLERANCE**2) & (weight[rare] < weight[common] / 12)).any(axis=0)]
 
 
 def _grouped(tally: Tally, bits: int) -> tuple[Floats, Floats]:
-    """The mean and the weight of each set of colours that agree in `bits`."""
-    keys, groups = distinct(tally.codes & np.uint32(bits))
-    return group_means(to_points(tally.colors), tally.counts, groups, len(keys))
+    """The mean and the weight of each set of colours that agree in each channel's first `bits`."""
+    channels, boxes = np.ascontiguousarray(tally.colors.T), np.zeros(len(tally), np.int32)
+    for channel in channels[::-1]:
+        boxes = boxes << bits | channel >> (8 - bits)
+    boxes, is_used = boxes.astype(np.intp), np.zeros(8**bits, bool)
+    is_used[boxes] = True
+    used, numbers = np.flatnonzero(is_used), np.empty(8**bits, np.int32)
+    numbers[used] = np.arange(len(used))
+    groups = numbers.take(boxes).astype(np.intp)
+    means, totals = group_means(channels.T, tally.counts, groups, len(used))
+    return to_points((means + 0.5).astype(np.uint8)), totals

@@ -6,7 +6,7 @@ import numpy as np
 
 from spritewright.arrays import Colors, Floats
 from spritewright.color.codes import Tally, distinct, to_colors
-from spritewright.color.oklab import distance, nearest
+from spritewright.color.distances import distance, nearest
 from spritewright.palette.space import to_points
 
 _SHADE = 0.04

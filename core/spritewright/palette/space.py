@@ -8,12 +8,12 @@ import numpy as np
 from spritewright.arrays import Colors, Floats
 from spritewright.color.oklab import from_oklab, to_oklab
 
-_WEIGHTS = np.array([1, 2, 2], np.float32)
+WEIGHTS = np.array([1, 2, 2], np.float32)
 
 
 def to_points(colors: Colors) -> Floats:
-    return to_oklab(colors) * _WEIGHTS
+    return to_oklab(colors) * WEIGHTS
 
 
 def from_points(points: Floats) -> Colors:
-    return from_oklab(points / _WEIGHTS)
+    return from_oklab(points / WEIGHTS)

@@ -3,7 +3,8 @@
 import numpy as np
 
 from spritewright.arrays import Colors, Floats
-from spritewright.color.oklab import distance, nearest, to_oklab
+from spritewright.color.distances import distance, nearest
+from spritewright.color.oklab import to_oklab
 from spritewright.palette.clusters import group_means, spread
 
 _LIGHTNESS, _HUE, _UNLIT = 0.42, 1.5, 2.5

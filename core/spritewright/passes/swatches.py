@@ -8,7 +8,8 @@ from numpy.typing import NDArray
 
 from spritewright.arrays import Colors, Floats
 from spritewright.color.codes import to_codes, to_colors
-from spritewright.color.oklab import distance, from_oklab, nearest, to_oklab
+from spritewright.color.distances import distance, nearest
+from spritewright.color.oklab import from_oklab, to_oklab
 from spritewright.options.kinds import Rgb, parse_rgb
 from spritewright.palette.clusters import group_means
 from spritewright.passes.clustering import TOLERANCE, main_colors, points_of

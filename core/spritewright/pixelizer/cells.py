@@ -1,24 +1,24 @@
 """The costly step: draws one frame's cells, and notes what later stages need of its source."""
 
-import math
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
-from functools import partial
+from functools import lru_cache, partial
 
 import numpy as np
 from numpy.typing import NDArray
 
 from spritewright.arrays import Rgba
 from spritewright.color.codes import Tally, unpacked, visible
-from spritewright.grid.axes import Grid
+from spritewright.grid.axes import Axis, Grid
+from spritewright.grid.cores import free_cores
 from spritewright.grid.layout import cell_at_pixels, pixel_at_cells
 from spritewright.grid.neighbours import Wraps, bands
-from spritewright.grid.network import TileCache, run_on_grid
-from spritewright.grid.samples import Samples, peak_alpha, resample
+from spritewright.grid.network import TileCache, run_on_frames
+from spritewright.grid.samples import Readings
 from spritewright.grid.tiles import TileSpan
 from spritewright.models.runtime import Model
 from spritewright.palette.flats import even_colors
-from spritewright.pixelizer.crowding import Crowd, amount_for
+from spritewright.pixelizer.crowding import Crowd, amount_for, find_crowds
 from spritewright.pixelizer.symmetry import Twins, copy_twins, find_twins
 from spritewright.progress import Progress
 
@@ -45,6 +45,8 @@ class Cells:
     """It is pixel art whose exact cells were read before it was drawn."""
     is_trimmed: bool = False
     """Its edges are those of the figure."""
+    device: str = "cpu"
+    """Where it was drawn, and so where the later graphs run."""
 
     @property
     def bytes(self) -> int:
@@ -67,41 +69,37 @@ def copy_frame(image: Rgba, grid: Grid) -> Cells:
     return Cells(grid, centres, centres, centres[..., 3], _even(image, grid), copied=True)
 
 
-def draw_frame(
-    image: Rgba,
+def draw_stack(
+    frames: Rgba,
     grid: Grid,
     model: Model,
     simplify: float,
     progress: Progress,
     recent: TileCache | None = None,
-) -> Cells:
-    """The more that `simplify` is, the more cells are noted as crowded."""
-    crowds: list[Crowd] = []
-    amount = amount_for(grid, simplify)
+) -> list[Cells]:
+    """Frames that share a grid. The higher `simplify` is, the more cells count as crowded."""
+    shape, amount = (len(frames), grid.y.cells, grid.x.cells), amount_for(grid, simplify)
+    means, peaks = np.empty((*shape, 4), np.uint8), np.empty(shape, np.uint8)
+    crowds: list[list[Crowd]] = []
 
-    def note_crowd(samples: Samples, rows: TileSpan, columns: TileSpan) -> None:
-        crowd = Crowd.of(samples, amount, (rows.within(1), columns.within(1)))
-        crowds.append(crowd.moved(rows.kept.start, columns.kept.start))
+    def note(readings: Readings, rows: TileSpan, columns: TileSpan) -> None:
+        kept, place = (rows.within(1), columns.within(1)), (rows.placed(1), columns.placed(1))
+        means[:, *place], peaks[:, *place] = readings.means[:, *kept], readings.peak_alpha[:, *kept]
+        if simplify:
+            found = find_crowds(readings.samples, amount, kept, readings.is_opaque)
+            crowds.append([each.moved(rows.shown.start, columns.shown.start) for each in found])
 
     with ThreadPoolExecutor(1) as aside:
-        notes = partial(_notes, image, grid, model.device)
-        noted = aside.submit(notes).result if image[..., 0].size > _WORTH_A_THREAD else notes
-        observe = note_crowd if simplify else None
-        drawn = run_on_grid(image, grid, model, progress=progress, recent=recent, observe=observe)
-        means, peaks, even = noted()
-    twins, crowd = find_twins(image, grid, means, drawn), Crowd.joined(crowds) if crowds else None
-    return Cells(grid, copy_twins(drawn, twins), means, peaks, even, False, twins, crowd)
-
-
-def _notes(image: Rgba, grid: Grid, device: str) -> tuple[Rgba, NDArray[np.uint8], Tally]:
-    """Each cell's mean and peak alpha, and the source's even colours."""
-    means, peaks = [], []
-    for rows in bands(grid.y.cells, math.ceil(image.shape[1] * grid.y.step)):
-        band = Grid(grid.x, grid.y.part(range(grid.y.cells)[rows]))
-        means.append(resample(image, band, 1, device))
-        alpha = means[-1][..., 3]
-        peaks.append(alpha if alpha.min() == 255 else np.maximum(peak_alpha(image, band), alpha))
-    return np.vstack(means), np.vstack(peaks), _even(image, grid)
+        is_large = frames[0, ..., 0].size > _WORTH_A_THREAD and free_cores() > 1
+        evens = (aside.map if is_large else map)(partial(_even, grid=grid), frames)
+        drawn = run_on_frames(frames, grid, model, 1, None, progress, recent, note)
+        cells = []
+        for n, even in enumerate(evens):
+            twins = find_twins(frames[n], grid, means[n], drawn[n])
+            crowd = Crowd.joined(tile[n] for tile in crowds) if crowds else None
+            own = copy_twins(drawn[n], twins), means[n], peaks[n]
+            cells.append(Cells(grid, *own, even, False, twins, crowd, device=model.device))
+    return cells
 
 
 def _even(image: Rgba, grid: Grid) -> Tally:
@@ -121,12 +119,16 @@ def is_on_grid(image: Rgba, grid: Grid) -> bool:
     """Whether every cell is of one colour, as in pixel art that was saved enlarged."""
     if max(grid.x.step, grid.y.step) <= 1:
         return True
-    rows, columns = cell_at_pixels(grid.y, image.shape[0]), cell_at_pixels(grid.x, image.shape[1])
-    centre_rows = pixel_at_cells(grid.y, image.shape[0])[rows]
-    centre_columns = pixel_at_cells(grid.x, image.shape[1])[columns]
+    centre_rows, centre_columns = map(_own_centres, (grid.y, grid.x), image.shape)
     # A few rows settle it for nearly every other picture.
     for band in (slice(None, None, 61), *bands(*image.shape[:2])):
         expected = visible(image[centre_rows[band]]).take(centre_columns, axis=1)
         if not np.array_equal(visible(image[band]), expected):
             return False
     return True
+
+
+@lru_cache(maxsize=16)
+def _own_centres(axis: Axis, pixels: int) -> NDArray[np.intp]:
+    """For each pixel, the one at the centre of its cell."""
+    return pixel_at_cells(axis, pixels)[cell_at_pixels(axis, pixels)]

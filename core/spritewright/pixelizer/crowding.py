@@ -2,6 +2,8 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass
+from functools import reduce
+from itertools import pairwise, starmap
 
 import numpy as np
 from numpy.typing import NDArray
@@ -24,26 +26,38 @@ _CORNERS = [0, SIDE - 1, SIDE * (SIDE - 1), SIDE**2 - 1]
 class Crowd:
     """The crowded cells of a frame, and their neighbours. Each array has a row for each."""
 
-    rows: NDArray[np.int32]
-    columns: NDArray[np.int32]
+    rows: NDArray[np.intp]
+    columns: NDArray[np.intp]
     samples: Samples
     crowded: Mask
 
     @staticmethod
-    def of(samples: Samples, amount: float, kept: tuple[slice, slice] = np.s_[:, :]) -> "Crowd":
-        """Of the `kept` part of `samples`. Cells up to seven away from it have a say."""
-        crowded = crowding(samples) > np.interp(amount, _AMOUNTS, _THRESHOLDS)
-        rows, columns = np.nonzero(grown(crowded, 1, NO_WRAP)[kept])
-        places = rows.astype(np.int32), columns.astype(np.int32)
-        return Crowd(*places, unpacked(packed(samples)[kept][places]), crowded[kept][places])
-
-    @staticmethod
     def joined(crowds: Iterable["Crowd"]) -> "Crowd":
-        parts = ((c.rows, c.columns, c.samples, c.crowded) for c in crowds)
-        return Crowd(*map(np.concatenate, zip(*parts, strict=True)))
+        first, *others = crowds
+        parts = ((c.rows, c.columns, c.samples, c.crowded) for c in (first, *others))
+        return Crowd(*map(np.concatenate, zip(*parts, strict=True))) if others else first
 
     def moved(self, down: int, across: int) -> "Crowd":
         return Crowd(self.rows + down, self.columns + across, self.samples, self.crowded)
+
+
+def find_crowds(
+    samples: Samples,
+    amount: float,
+    kept: tuple[slice, slice] = np.s_[:, :],
+    is_opaque: bool = False,
+) -> list[Crowd]:
+    """In the `kept` part of each frame of a stack. Cells up to seven away from it have a say."""
+    threshold = float(np.interp(amount, _AMOUNTS, _THRESHOLDS))
+    crowded = crowding(samples.transpose(1, 2, 0, 3, 4), is_opaque) > threshold
+    listed = np.zeros(samples.shape[:3], bool)
+    listed[:, *kept] = grown(crowded, 1, NO_WRAP)[kept].transpose(2, 0, 1)
+    places = np.flatnonzero(listed)
+    frames, rows, columns = np.unravel_index(places, listed.shape)
+    own = samples.reshape(-1, *samples.shape[3:]).take(places, 0)
+    is_crowded = crowded.transpose(2, 0, 1).take(places)
+    parts = starmap(slice, pairwise(np.searchsorted(frames, np.arange(len(samples) + 1))))
+    return [Crowd(rows[part], columns[part], own[part], is_crowded[part]) for part in parts]
 
 
 def amount_for(grid: Grid, simplify: float) -> float:
@@ -54,16 +68,18 @@ def amount_for(grid: Grid, simplify: float) -> float:
     return float(1 - (1 - simplify) ** power)
 
 
-def crowding(samples: Samples) -> Floats:
-    """(rows, columns): near 0.3 along a lone line, and near 1 where every cell holds an edge."""
-    codes = packed(samples)
+def crowding(samples: Samples, is_opaque: bool = False) -> Floats:
+    """For each cell: near 0.3 along a lone line, and near 1 where every cell holds an edge."""
+    codes = samples.view("<u4")[..., 0]
     darkest, lightest = codes[..., -2].copy(), codes[..., -1].copy()
-    # On the silhouette both are the figure's, and the edge is the one against nothing.
-    darkest *= np.minimum.reduce([codes[..., corner] for corner in _CORNERS]) >= 2**31
-    first, second = unpacked(darkest), unpacked(lightest * (lightest >= 2**31))
+    if not is_opaque:
+        # On the silhouette both are the figure's, and the edge is the one against nothing.
+        darkest *= reduce(np.minimum, (codes[..., corner] for corner in _CORNERS)) >= 2**31
+        lightest *= lightest >= 2**31
+    first, second = unpacked(darkest), unpacked(lightest)
     gaps = packed(np.maximum(first, second) - np.minimum(first, second))
     pairs = (gaps & 0xFF00FF) + (gaps >> 8 & 0xFF00FF)
-    contrast = ((pairs & 0xFFFF) + (pairs >> 16)).astype(np.float32) / 1020
+    contrast = (pairs + (pairs >> 16)).astype(np.uint16)
     boldest = windows(padded(contrast, _WINDOW // 2, NO_WRAP), _WINDOW, np.maximum)
-    busy = np.minimum(contrast / (0.5 * boldest + 0.06), 1)
+    busy = np.minimum(contrast / (np.float32(0.5) * boldest + 0.06 * 1020), 1)
     return np.asarray(windows(padded(busy, _WINDOW // 2, NO_WRAP), _WINDOW, np.add) / _WINDOW**2)

@@ -1,25 +1,28 @@
 """Draws each frame of a sheet on its grid, fitted to it if it is a sprite."""
 
 from collections.abc import Sequence
+from itertools import chain
 from typing import TYPE_CHECKING
+
+import numpy as np
 
 from spritewright.arrays import Rgba
 from spritewright.grid.axes import Grid
-from spritewright.grid.cores import in_threads
+from spritewright.grid.cores import free_cores, in_threads
 from spritewright.grid.tiles import TILE
 from spritewright.options import PixelizeOptions
-from spritewright.pixelizer.cells import Cells, copy_frame, draw_frame, is_on_grid
+from spritewright.pixelizer.cells import Cells, copy_frame, draw_stack, is_on_grid
 from spritewright.pixelizer.grid_fitting import GridFitter, can_be_fitted, within_picture
 from spritewright.pixelizer.networks import load_pixelizer
+from spritewright.pixelizer.stacks import in_groups
 from spritewright.pixelizer.tips import with_tips
 from spritewright.progress import Progress, part, quiet
 
 if TYPE_CHECKING:
     from spritewright.pixelizer.drawing import AnimationState
 
-_FEW_CELLS = 32 * 32
-"""A sheet's frames get a thread each from this size, below which Python takes most of their time,
-up to that of a tile, beyond which their tiles do."""
+_FEW_CELLS = 48 * 48  # these take less time than another thread saves
+_STACKED_PIXELS = 2**22  # a stack is a copy
 
 
 def draw_frames(
@@ -43,17 +46,26 @@ def draw_frames(
             fitted = fitter.fit(image, grid, place, remember)
             grids[place] = within_picture(fitted) if is_tight else fitted
 
-    def draw(place: int, progress: Progress = quiet) -> Cells:
-        if is_art[place]:
-            cells = copy_frame(parts[place], grids[place])
+    def draw(places: list[int], progress: Progress = quiet) -> list[Cells]:
+        grid, images = grids[places[0]], [parts[place] for place in places]
+        if is_art[places[0]]:
+            drawn = [copy_frame(image, grid) for image in images]
         else:
-            amount = options.simplifying
-            cells = draw_frame(parts[place], grids[place], model, amount, progress, tiles)
-            cells = with_tips(cells, parts[place]) if is_tight else cells
+            stack = np.stack(images) if len(images) > 1 else images[0][None]
+            drawn = draw_stack(stack, grid, model, options.simplifying, progress, tiles)
+            drawn = list(map(with_tips, drawn, images)) if is_tight else drawn
         progress(1)
-        return cells
+        return drawn
 
-    frames = range(len(parts))
-    if len(frames) > 1 and _FEW_CELLS <= grids[0].x.cells * grids[0].y.cells <= TILE**2:
-        return tuple(in_threads(draw, frames, progress))
-    return tuple(draw(index, part(progress, index, len(frames))) for index in frames)
+    each = cells // len(parts)
+    # A stack is at most a tile's worth, and a sheet that repays it has one for every core.
+    room = min(TILE**2, max(_FEW_CELLS, cells // free_cores()))
+    most = min(room // each, _STACKED_PIXELS // parts[0][..., 0].size)
+    stacks = list(
+        in_groups(
+            range(len(parts)), lambda n: (grids[n], parts[n].shape, is_art[n]), lambda _: most
+        )
+    )
+    if len(stacks) > 1 and each <= TILE**2:
+        return tuple(chain(*in_threads(draw, stacks, progress)))
+    return tuple(chain(*(draw(s, part(progress, n, len(stacks))) for n, s in enumerate(stacks))))

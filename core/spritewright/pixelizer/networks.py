@@ -1,6 +1,6 @@
 """Finds `pixelize`'s two networks. The `model` option may name either."""
 
-from spritewright.models.runtime import Model, load_model, task_of
+from spritewright.models.runtime import GPU_CELLS, Model, load_model, task_of
 from spritewright.options import PixelizeOptions
 
 _CHOOSER = "simplify"
@@ -12,9 +12,10 @@ def load_pixelizer(options: PixelizeOptions, cells: int) -> Model:
     return load_model("pixelize", folder, options.device, cells)
 
 
-def load_chooser(options: PixelizeOptions) -> Model:
+def load_chooser(options: PixelizeOptions, drawn_on: str) -> Model:
+    """Under `auto`, it takes the GPU if the first network did."""
     folder = options.model_folder if _names_chooser(options) else None
-    return load_model(_CHOOSER, folder, options.device)
+    return load_model(_CHOOSER, folder, options.device, GPU_CELLS * (drawn_on == "cuda"))
 
 
 def _names_chooser(options: PixelizeOptions) -> bool:

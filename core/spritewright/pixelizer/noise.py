@@ -4,7 +4,8 @@ import numpy as np
 
 from spritewright.arrays import Floats, Rgba
 from spritewright.color.codes import RGB, Codes, distinct, packed, to_codes, to_colors, unpacked
-from spritewright.color.oklab import distance, from_oklab, nearest, to_oklab
+from spritewright.color.distances import distance, nearest
+from spritewright.color.oklab import from_oklab, to_oklab
 from spritewright.palette.clusters import group_means, squared_gaps
 
 _REACH = 0.03

@@ -15,7 +15,8 @@ from spritewright.color.codes import (
     to_colors,
     unpacked,
 )
-from spritewright.color.oklab import distance, from_oklab, to_oklab
+from spritewright.color.distances import distance
+from spritewright.color.oklab import from_oklab, to_oklab
 from spritewright.grid.neighbours import Wraps, padded
 from spritewright.options.kinds import parse_rgb
 from spritewright.options.pixelize import Outline, PixelizeOptions

@@ -12,7 +12,8 @@ from PIL import Image
 
 from spritewright.arrays import Floats, Rgba
 from spritewright.color.codes import packed, unpacked
-from spritewright.color.oklab import distance, to_oklab
+from spritewright.color.distances import distance
+from spritewright.color.oklab import to_oklab
 from spritewright.palette.mapping import Palette
 
 Owners = NDArray[np.intp]

@@ -1,7 +1,6 @@
 """Gives drawn cells their final colours: alpha, simplifying, the palette and dither."""
 
 from collections.abc import Hashable, Iterator, Sequence
-from itertools import groupby
 
 import numpy as np
 
@@ -16,10 +15,8 @@ from spritewright.pixelizer.cells import Cells
 from spritewright.pixelizer.crowding import Crowd, amount_for
 from spritewright.pixelizer.networks import load_chooser
 from spritewright.pixelizer.simplify import simplify
+from spritewright.pixelizer.stacks import STACKED_CELLS, in_groups
 from spritewright.pixelizer.symmetry import copy_twins
-
-_STACKED = 2**16
-"""A sheet's frames are painted together up to so many cells, as each call has its cost."""
 
 
 def paint_frames(
@@ -28,11 +25,12 @@ def paint_frames(
     if palette is None:
         yield from (copy_twins(settle_alpha(each, options.alpha), each.twins) for each in frames)
         return
-    for _, group in groupby(frames, _kind):
-        alike = list(group)
-        count = 1 if alike[0].wraps[0] else max(1, _STACKED // alike[0].peak_alpha.size)
-        for start in range(0, len(alike), count):
-            yield from _painted(alike[start : start + count], options, palette)
+    for stack in in_groups(frames, _kind, _most):
+        yield from _painted(stack, options, palette)
+
+
+def _most(cells: Cells) -> int:
+    return 1 if cells.wraps[0] else STACKED_CELLS // cells.peak_alpha.size
 
 
 def _kind(cells: Cells) -> Hashable:
@@ -45,10 +43,13 @@ def _painted(frames: list[Cells], options: PixelizeOptions, palette: Palette) ->
     if crowds := [cells.crowd for cells in frames if cells.crowd is not None]:
         tops = range(count > 1, len(pixels), len(pixels) // count)
         crowd = Crowd.joined(each.moved(top, 0) for each, top in zip(crowds, tops, strict=True))
-        amount, chooser = amount_for(first.grid, options.simplify), load_chooser(options)
+        amount, chooser = (
+            amount_for(first.grid, options.simplify),
+            load_chooser(options, first.device),
+        )
         pixels = simplify(pixels, crowd, palette, first.wraps, amount, chooser)
         pixels = _stacked(_unstacked(pixels, count))  # The repeated rows follow suit.
-    painted = palette.paint(pixels)
+    painted = palette.paint(pixels, first.device)
     if palette.in_bands and not first.copied:
         painted = without_strays(painted, pixels, first.wraps)
     each = zip(frames, _unstacked(pixels, count), _unstacked(painted, count), strict=True)

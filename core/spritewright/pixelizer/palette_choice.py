@@ -1,13 +1,13 @@
 """Decides which kind of palette the options call for, and makes it."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Hashable, Iterable
 from dataclasses import replace
 from functools import partial
 
 import numpy as np
 
 from spritewright.arrays import Colors, Rgba
-from spritewright.color.codes import Tally, to_codes
+from spritewright.color.codes import RGB, Tally, packed, to_codes, unpacked
 from spritewright.grid.neighbours import Wraps
 from spritewright.options import PixelizeOptions
 from spritewright.options.kinds import MAX_COLORS, Rgb, parse_rgb
@@ -23,6 +23,7 @@ from spritewright.palette.subset import best_colors
 from spritewright.pixelizer.alpha import settle_alpha
 from spritewright.pixelizer.cells import Cells
 from spritewright.pixelizer.outline import line_color, rim_shades
+from spritewright.pixelizer.stacks import STACKED_CELLS, in_groups
 
 _MOST_SHADES, _MANY_FRAMES = 16, 16
 _KEPT_CELLS = 2**25
@@ -39,17 +40,20 @@ def choose_palette(
     kept: list[tuple[Rgba, Wraps]] = []
     room, is_choosing = _KEPT_CELLS, given is None or isinstance(options.colors, int)
     needs_shades = is_choosing and options.outline != "none" and options.outline_color is None
-    for cells in frames:
-        pixels = settle_alpha(cells, options.alpha)
-        census += Census(even=cells.even, copied=cells.copied)
-        census += take_census(pixels, cells.drawn, cells.means, cells.wraps)
-        has_clear = has_clear or not pixels[..., 3].all()
-        largest, count = max(largest, cells.peak_alpha.size), count + 1
-        if given is not None and room > 0:
-            kept.append((pixels, cells.wraps))
-            room -= pixels[..., 0].size
-        if needs_shades:
-            shades += Tally.of(to_codes(rim_shades(pixels, cells.wraps)))
+    for stack in in_groups(frames, _kind, lambda cells: STACKED_CELLS // cells.peak_alpha.size):
+        first, settled = stack[0], [settle_alpha(cells, options.alpha) for cells in stack]
+        drawn = _interleaved([cells.drawn for cells in stack])
+        means = _interleaved([cells.means for cells in stack])
+        census += Census(even=Tally.joined(cells.even for cells in stack), copied=first.copied)
+        census += take_census(_interleaved(settled), drawn, means, first.wraps)
+        largest, count = max(largest, first.peak_alpha.size), count + len(stack)
+        for pixels in settled:
+            has_clear = has_clear or packed(pixels).min() <= RGB
+            if given is not None and room > 0:
+                kept.append((pixels, first.wraps))
+                room -= pixels[..., 0].size
+            if needs_shades:
+                shades += Tally.of(to_codes(rim_shades(pixels, first.wraps)))
     pinned = pinned_colors(options.keep_colors)
     banded = partial(banded_colors, census, is_shared=count > 1, pinned=pinned)
     if given is not None:
@@ -67,6 +71,15 @@ def choose_palette(
         every = partial(fit_colors, census, may_drop_flats=False, pinned=pinned)
         return Palette(_with_outline(every, limit, shades, options))
     return Palette(_with_outline(banded, color_count(largest), shades, options), in_bands=True)
+
+
+def _kind(cells: Cells) -> Hashable:
+    return cells.drawn.shape, cells.copied, cells.wraps
+
+
+def _interleaved(frames: list[Rgba]) -> Rgba:
+    """(height, width, frames, 4), or the only one as it is."""
+    return frames[0] if len(frames) == 1 else unpacked(np.dstack([*map(packed, frames)]))
 
 
 def pinned_colors(listed: Iterable[Rgb | str] | None) -> Colors:

@@ -1,5 +1,6 @@
 """What is symmetric in the source stays symmetric, though the networks break ties to one side."""
 
+from itertools import chain
 from typing import TypeAlias
 
 import numpy as np
@@ -7,7 +8,7 @@ from numpy.typing import NDArray
 
 from spritewright.arrays import Mask, Rgba
 from spritewright.color.alpha import premultiplied
-from spritewright.color.codes import packed, unpacked
+from spritewright.color.codes import RGB, packed, unpacked
 from spritewright.grid.axes import Axis, Grid
 from spritewright.grid.neighbours import NO_WRAP, grown
 from spritewright.pixelizer.likeness import alike
@@ -56,7 +57,8 @@ def _mirrored(image: Rgba, axis: Axis, means: Rgba, drawn: Rgba) -> NDArray[np.i
 def _may_copy(seen: Rgba, solid: Mask, opposite: NDArray[np.intp]) -> Mask:
     """Where the two silhouettes part, all stays as drawn: half a copy would break the outline."""
     reshaped = solid != solid[:, opposite]
-    parting = grown(~alike(seen[..., 3:], seen[:, opposite, 3:]), 1, NO_WRAP)
+    alpha = unpacked(packed(seen) & ~RGB)
+    parting = grown(~alike(alpha, alpha[:, opposite]), 1, NO_WRAP)
     for _ in range(_LONGEST_STEP):
         parting |= grown(parting, 1, NO_WRAP) & reshaped
     at_stake = grown(reshaped, 1, NO_WRAP)
@@ -68,17 +70,14 @@ def _may_copy(seen: Rgba, solid: Mask, opposite: NDArray[np.intp]) -> Mask:
 
 def _is_symmetric(image: Rgba) -> bool:
     half, uneven = image.shape[1] // 2, 0
-    tops = sorted(range(0, len(image), _BAND), key=lambda top: abs(top - len(image) // 2))
-    for band in (image[top : top + _BAND] for top in tops):
-        gap = np.abs(_seen(band[:, :half]) - _seen(band[:, ::-1][:, :half]))
+    middle = len(image) // (2 * _BAND) * _BAND  # where a figure is likeliest to be
+    tops = chain(range(middle, len(image), _BAND), range(0, middle, _BAND))
+    codes = image.view("<u4")[..., 0]
+    for band in (unpacked(codes[top : top + _BAND]) for top in tops):
+        seen = premultiplied(band)  # so that hidden colour counts for nothing
+        left, right = seen[:, :half], unpacked(packed(seen)[:, : -half - 1 : -1])
+        gap = np.maximum(left, right) - np.minimum(left, right)
         uneven += int(np.count_nonzero(gap > _FAINT))
         if gap.max(initial=0) > _STRONG or uneven > _MOST_UNEVEN * image.size:
             return False
     return True
-
-
-def _seen(pixels: Rgba) -> np.ndarray:
-    """Premultiplied, so that hidden colour counts for nothing."""
-    seen = pixels.astype(np.float32)
-    seen[..., :3] *= seen[..., 3:] / 255
-    return seen

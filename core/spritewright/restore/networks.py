@@ -9,7 +9,6 @@ from spritewright.grid.axes import Axis, Grid
 from spritewright.grid.neighbours import NO_WRAP, Wraps, broad, grown
 from spritewright.grid.network import run_on_grid
 from spritewright.grid.samples import SIDE
-from spritewright.grid.tiles import TILE
 from spritewright.models.runtime import Model
 
 _FAINTEST, _DENSEST = 8, 232  # the alpha beyond these may be a filter's ringing
@@ -17,14 +16,16 @@ _BICUBIC_REACH = 2 * SIDE  # pixels, at the smallest scale
 
 
 def smooth_cells(
-    cells: Rgba, scale: int, model: Model, tile: int = TILE, wraps: Wraps = NO_WRAP
+    cells: Rgba, scale: int, model: Model, tile: int | None = None, wraps: Wraps = NO_WRAP
 ) -> Rgba:
     """The smooth picture, at `scale` pixels a cell. The network draws 4, then it is resized."""
     smooth = run_on_grid(cells, _grid_of(cells, wraps), model, SIDE, tile)
     return smooth if scale == SIDE else _resized(smooth, scale, wraps)
 
 
-def sharpen_cells(cells: Rgba, model: Model, tile: int = TILE, wraps: Wraps = NO_WRAP) -> Rgba:
+def sharpen_cells(
+    cells: Rgba, model: Model, tile: int | None = None, wraps: Wraps = NO_WRAP
+) -> Rgba:
     """`cells`, with the blended ones moved to one side of their edge."""
     crisp = run_on_grid(cells, _grid_of(cells, wraps), model, 1, tile)
     veils = _veils(cells[..., 3], wraps)

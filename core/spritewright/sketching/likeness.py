@@ -3,7 +3,8 @@
 import numpy as np
 
 from spritewright.arrays import Floats, Rgba
-from spritewright.color.oklab import distance, to_oklab
+from spritewright.color.distances import distance
+from spritewright.color.oklab import to_oklab
 
 _AS_CIE76 = np.array([110, 300, 300], np.float32)  # OKLab, in steps about as large as CIELAB's
 _ALIKE = 9

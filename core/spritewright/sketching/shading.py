@@ -8,7 +8,7 @@ from scipy import ndimage
 
 from spritewright.arrays import Rgba
 from spritewright.color.codes import distinct, packed, unpacked
-from spritewright.color.oklab import distance, nearest
+from spritewright.color.distances import distance, nearest
 from spritewright.sketching.areas import Areas
 from spritewright.sketching.likeness import tones
 from spritewright.sketching.matching import Match

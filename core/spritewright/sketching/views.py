@@ -11,7 +11,7 @@ from scipy import ndimage
 from spritewright.arrays import Floats, Rgba
 from spritewright.color.alpha import premultiplied
 from spritewright.color.codes import packed, unpacked
-from spritewright.color.oklab import distance
+from spritewright.color.distances import distance
 from spritewright.grid.neighbours import difference, padded, windows
 from spritewright.models.runtime import Model
 from spritewright.sketching.areas import Areas

@@ -13,7 +13,7 @@ from spritewright_pipeline.names import name_of
 from spritewright_pipeline.rules.settings import Settings
 from spritewright_pipeline.state.fingerprints import Fingerprints, digest_of
 
-_REVISION = 5
+_REVISION = 6
 """Raise this when a release should rebuild every output although its model is the same."""
 
 # Another model is no change of mind, the rest shape no picture, and files count by their content.

@@ -5,7 +5,8 @@ from hypothesis import strategies as st
 
 from spritewright.color.builtin import builtin_palette
 from spritewright.color.codes import Tally, distinct
-from spritewright.color.oklab import distance, from_oklab, nearest, to_oklab
+from spritewright.color.distances import distance, nearest
+from spritewright.color.oklab import from_oklab, to_oklab
 from spritewright.formats.palettes import read_palette
 from spritewright.options.kinds import PALETTE_NAMES
 

@@ -62,7 +62,8 @@ def test_photographs_have_no_grid(shared):
     photographs = [Image.open(path).convert("RGB") for path in paths]
     assert photographs
     for photograph in photographs:
-        for image in (photograph, photograph.convert("L"), photograph.quantize(256)):
+        indexed = photograph.quantize(256, Image.Quantize.MEDIANCUT)
+        for image in (photograph, photograph.convert("L"), indexed):
             assert find_mesh([np.array(image.convert("RGBA"))], "cpu") is None
 
 

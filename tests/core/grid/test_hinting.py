@@ -6,10 +6,10 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from PIL import Image, ImageDraw
 
+from spritewright.grid.averages import resample
 from spritewright.grid.axes import Axis, Grid
 from spritewright.grid.following import FirstFrame
 from spritewright.grid.hinting import fit_grid
-from spritewright.grid.samples import resample
 
 
 def even(picture, columns, rows):

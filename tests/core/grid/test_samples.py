@@ -3,9 +3,10 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from spritewright.grid import samples
+from spritewright.grid import taps as taps_module
+from spritewright.grid.averages import resample
 from spritewright.grid.axes import Axis, Grid
-from spritewright.grid.samples import resample, sample_cells
+from spritewright.grid.samples import read_cells, sample_cells
 
 sides = st.integers(1, 14)
 steps = st.sampled_from([1.25, 1.5, 2, 2.75, 3, 4, 6, 9.5])
@@ -71,8 +72,18 @@ def test_a_wrapped_axis_repeats_the_picture(step):
 def test_the_graphs_that_a_gpu_runs_agree_with_the_cpus_short_cuts(height, width, step):
     """Without CUDA they run on the CPU."""
     image = noise(height, width) | np.uint8([0, 0, 0, 255])
-    quick, general = (sample_cells(image, covering(image, step), on) for on in ("cpu", "cuda"))
-    assert (quick == general).all()
+    frames, grid = np.stack([image, image[::-1]]), covering(image, step)
+    quick, general = (read_cells(frames, grid, on) for on in ("cpu", "cuda"))
+    assert all(map(np.array_equal, quick, general))
+
+
+@given(sides, sides, st.sampled_from([2, 3, 4, 6]))
+def test_a_cell_is_read_with_its_mean_and_its_most_opaque_pixel(rows, columns, step):
+    image = noise(rows * step, columns * step)
+    readings = read_cells(image[None], grid := covering(image, step))
+    assert np.abs(readings.means[0].astype(int) - resample(image, grid, 1)).max() <= 1
+    peaks = image[..., 3].reshape(rows, step, columns, step).max((1, 3))
+    assert np.array_equal(readings.peak_alpha[0], peaks)
 
 
 @pytest.mark.parametrize("wrap", [False, True])
@@ -80,7 +91,7 @@ def test_the_graphs_that_a_gpu_runs_agree_with_the_cpus_short_cuts(height, width
 def test_the_blocks_in_which_a_picture_is_sampled_do_not_show(monkeypatch, taps, wrap):
     image, axis = noise(40, 40), Axis(9, 5.3, -5.3, wrap)
     whole = sample_cells(image, Grid(axis, axis))
-    monkeypatch.setitem(samples._TAPS, "cpu", taps)
+    monkeypatch.setitem(taps_module._TAPS, "cpu", taps)
     assert (sample_cells(image, Grid(axis, axis)) == whole).all()
 
 

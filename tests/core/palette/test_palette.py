@@ -6,7 +6,7 @@ from PIL import Image
 
 import spritewright
 from spritewright.color.builtin import builtin_palette
-from spritewright.color.oklab import distance
+from spritewright.color.distances import distance
 from spritewright.palette.hairlines import HAIRLINE_TOLERANCE
 from spritewright.palette.points import AREA_TOLERANCE, DETAIL_TOLERANCE
 from spritewright.palette.space import to_points

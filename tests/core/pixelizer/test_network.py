@@ -7,8 +7,9 @@ from hypothesis import strategies as st
 from PIL import Image, ImageDraw
 from scipy import ndimage
 
+from spritewright.grid.averages import resample
 from spritewright.grid.axes import Axis, Grid
-from spritewright.grid.network import run_on_grid
+from spritewright.grid.network import run_on_frames, run_on_grid
 from spritewright.grid.samples import SAMPLES
 from spritewright.models.runtime import load_model
 
@@ -32,6 +33,15 @@ def test_the_network_itself_keeps_flat_colour_exact(model, color, cell):
     assert (model.run(np.full((1, 2, 3, SAMPLES, 4), color, np.uint8), cell) == color).all()
 
 
+def test_a_calm_cell_takes_its_mean_and_a_faint_edge_is_still_drawn(model):
+    grain = np.random.default_rng(0).integers(-3, 4, (32, 32, 4)) * [1, 1, 1, 0]
+    picture, grid = (grain + PAPER).astype(np.uint8), Grid(Axis(8, 4), Axis(8, 4))
+    assert np.allclose(run_on_grid(picture, grid, model), resample(picture, grid, 1), 0, atol=1)
+    picture[:], picture[:, 14:, :3] = PAPER, np.subtract(PAPER[:3], 20)
+    straddling = run_on_grid(picture, grid, model)[:, 3, 0].astype(int)
+    assert (np.abs(straddling - (PAPER[0] - 10)) > 5).all()
+
+
 @pytest.mark.parametrize("paper", [PAPER, (9, 9, 9, 40), (9, 9, 9, 0)])
 def test_plain_tiles_and_unchanged_ones_skip_the_network(model, examples, monkeypatch, paper):
     picture, grid = np.full((192, 768, 4), paper, np.uint8), Grid(Axis(192, 4), Axis(48, 4))
@@ -41,7 +51,7 @@ def test_plain_tiles_and_unchanged_ones_skip_the_network(model, examples, monkey
     for expected_runs in (2, 1):
         runs.clear()
         picture[90:100, 60:70] += 90  # in place, as a caller that reuses its buffer would
-        tiled = run_on_grid(picture, grid, model, tile=48, recent=recent)
+        tiled = run_on_frames(picture[None], grid, model, tile=48, recent=recent)[0]
         assert len(runs) == expected_runs
         assert (tiled == run_on_grid(picture, grid, model, tile=1000)).all()
 

@@ -13,7 +13,7 @@ from spritewright.grid.axes import Axis, Grid
 from spritewright.grid.network import run_on_grid
 from spritewright.grid.samples import sample_cells
 from spritewright.models.runtime import load_model
-from spritewright_train.networks.colors import to_pictures
+from spritewright_train.networks.colors import to_pictures, to_planes
 from spritewright_train.runs import Run
 
 SMALL = {"pairs": 8, "squares": 4, "width": 8, "blocks": 1}
@@ -79,7 +79,7 @@ def test_the_pixelizer_is_i2pnet_then_aliasnet_in_seamless_tiles(
         torch.from_numpy(sample_cells(picture, grid))[None], lesson.codes[5 - 2]
     )
     expected, in_8_bits = (
-        to_pictures(lesson.alias(drawn))[0],
+        to_pictures(lesson.alias(to_planes(drawn)))[0],
         load_model("pixelize", tmp_path, "cpu"),
     )
     for model, slack, share in ((in_float(tmp_path), 1, 0.998), (in_8_bits, 8, 0.99)):

@@ -16,9 +16,8 @@ from spritewright.options import PixelizeOptions
 from spritewright.palette.mapping import Palette
 from spritewright.pixelizer import Pixelizer
 from spritewright.pixelizer.alpha import settle_alpha
-from spritewright.pixelizer.choices import Choices, list_choices
-from spritewright.pixelizer.crowding import Crowd, crowding
-from spritewright.pixelizer.simplify import cells_at_stake
+from spritewright.pixelizer.crowding import crowding, find_crowds
+from spritewright.pixelizer.simplify import CrowdInputs, cells_at_stake, members_of
 from spritewright_train.data.art import ArtFolders
 from spritewright_train.data.basic import on_backdrop
 from spritewright_train.data.cache import cached
@@ -30,6 +29,7 @@ from spritewright_train.data.pairs.scenes import random_scene
 from spritewright_train.data.smooth_art import illustrations, read_smooth
 from spritewright_train.data.wear import wear
 from spritewright_train.lessons.lesson import Batch, Settings
+from spritewright_train.networks.choices import Choices, list_choices
 
 CELLS = 32
 _COLORS = 64
@@ -88,29 +88,37 @@ def flip(window: np.ndarray, axes: np.ndarray) -> None:
 
 
 def to_batch(windows: np.ndarray, amounts: np.ndarray) -> Batch:
-    """The core's `Choices` for all `windows` at once, and each of their cells' `places` in them."""
+    """The `Choices` of all `windows` at once, and each of their cells' `places` in them."""
     parts, places = [], []
     for index, (window, amount) in enumerate(zip(windows, amounts, strict=True)):
-        crowd = Crowd.of(window["samples"], amount)
-        free, seen = cells_at_stake(window["drawn"], crowd, NO_WRAP)
-        if seen.any():
-            y, x = crowd.rows[seen].astype(np.intp), crowd.columns[seen].astype(np.intp)
-            labels, palette = window["labels"][y, x].astype(np.intp), window["palette"]
-            parts.append(list_choices(y, x, crowd.samples[seen], labels, free[seen], palette)[0])
-            places.append((index * CELLS + y) * CELLS + x)
-    arrays = _joined(parts)._asdict() | {"places": np.concatenate(places)}
-    arrays |= {"all_samples": windows["samples"], "drawn": windows["drawn"]}
-    return {name: torch.from_numpy(np.ascontiguousarray(array)) for name, array in arrays.items()}
+        given = crowd_inputs(window, amount)
+        if given.free.any():
+            parts.append(list_choices(*map(torch.tensor, given[:-1]))[0])
+            places.append(index * CELLS**2 + np.flatnonzero(given.members[1:-1, 1:-1] >= 0))
+    arrays = {"places": np.concatenate(places), "all_samples": windows["samples"]}
+    arrays["drawn"] = windows["drawn"]
+    tensors = {name: torch.from_numpy(np.ascontiguousarray(each)) for name, each in arrays.items()}
+    return _joined(parts)._asdict() | tensors
+
+
+def crowd_inputs(window: np.ndarray, amount: float) -> CrowdInputs:
+    """What the core would give the chooser for that window, with no reluctance."""
+    (crowd,) = find_crowds(window["samples"][None], amount)
+    free, seen = cells_at_stake(window["drawn"], crowd, NO_WRAP)
+    labels = window["labels"][crowd.rows, crowd.columns].astype(np.int64)
+    members, palette = members_of(crowd, seen, (CELLS, CELLS)), window["palette"].copy()
+    return CrowdInputs(members, crowd.samples, labels, free, palette, np.zeros(1, np.float32))
 
 
 def _joined(parts: list[Choices]) -> Choices:
     total, choices, cells, moved = sum(len(part.owners) for part in parts), 0, 0, []
     for part in parts:
-        renumbered = np.r_[np.arange(len(part.owners)) + choices, total].astype(np.int32)
+        renumbered = torch.arange(len(part.owners) + 1, dtype=torch.int32) + choices
+        renumbered[-1] = total
         slots, links = renumbered[part.slots], renumbered[part.links]
         moved.append(part._replace(slots=slots, links=links, owners=part.owners + cells))
         choices, cells = choices + len(part.owners), cells + len(part.slots)
-    return Choices(*map(np.concatenate, zip(*moved, strict=True)))
+    return Choices(*map(torch.cat, zip(*moved, strict=True)))
 
 
 def _windows(art: ArtFolders, seed: int, pixelizer: str) -> Iterator[np.ndarray]:
@@ -126,7 +134,7 @@ def _windows(art: ArtFolders, seed: int, pixelizer: str) -> Iterator[np.ndarray]
                 image = wear(image, len(image) / cells, rng)
             window = _window(image, {"size": cells}, rng, pixelizer)
             # A plain folder of art must not keep this waiting for ever.
-            if np.count_nonzero(_open_cells(window)) >= _FEWEST_CROWDED or rng.random() < 0.03:
+            if crowd_inputs(window, 0.5).free.sum() >= _FEWEST_CROWDED or rng.random() < 0.03:
                 yield window
 
 
@@ -146,10 +154,6 @@ def drawn_faces(rng: np.random.Generator, pixelizer: str) -> np.ndarray:
         image = np.array(Image.fromarray(image).convert("RGBa").filter(blur).convert("RGBA"))
     window = _window(image, {"cell": cell}, rng, pixelizer)
     return np.array((window, np.round(draw_pixels(scene, CELLS)[0] * 255)), FACES)
-
-
-def _open_cells(window: np.ndarray) -> np.ndarray:
-    return cells_at_stake(window["drawn"], Crowd.of(window["samples"], 0.5), NO_WRAP)[0]
 
 
 def _staged(picture: Image.Image, rng: np.random.Generator) -> Rgba:

@@ -209,7 +209,7 @@ class _Both(nn.Module):
         self.i2p, self.alias = i2p, alias
 
     def forward(self, samples: Tensor, code: Tensor) -> Tensor:
-        return to_rgba(self.alias(self.i2p.draw(samples, code)))
+        return to_rgba(self.alias(to_planes(self.i2p.draw(samples, code))))
 
 
 def _sampled(square: Rgba, cell: int, rng: np.random.Generator) -> Rgba:

@@ -1,6 +1,7 @@
 """What the trainer and the exporter need of anything that they teach or export."""
 
 from abc import ABC, abstractmethod
+from collections.abc import Mapping
 from dataclasses import asdict, dataclass, field
 from typing import Any, ClassVar, Generic, TypeAlias, TypeVar
 
@@ -52,12 +53,12 @@ class Product:
     """A network as the core will run it.
 
     `network` takes `example`, whose `free_axes` may vary, and then one code if `manifest` has any.
-    A network with several inputs has an example of each, by name.
+    A network with several inputs has an example of each by name, and may have axes for each.
     """
 
     network: nn.Module
     example: Tensor | dict[str, Tensor]
-    free_axes: tuple[int, ...]
+    free_axes: tuple[int, ...] | Mapping[str, tuple[int, ...]]
     manifest: Manifest
 
 

@@ -56,7 +56,7 @@ class PairedLesson(Lesson[PairedSettings]):
         return Step({"paired": loss, "fray": fray}, {"wrong cells": wrong_cells(drawn, targets)})
 
     def sheet(self, batch: Batch) -> Rgba:
-        drawn = to_rgba(self.i2p.draw(batch["samples"], self.codes[batch["size"]][0]))
+        drawn = self.i2p.draw(batch["samples"], self.codes[batch["size"]][0])
         rows = averages(batch["samples"]), drawn, to_rgba(batch["targets"][:, 0])
         return contact_sheet([list(row.cpu().numpy()) for row in rows])
 

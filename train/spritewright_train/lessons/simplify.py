@@ -10,7 +10,6 @@ from torch import Tensor
 from torch.nn import functional
 
 from spritewright.arrays import Rgba
-from spritewright.pixelizer.choices import Choices
 from spritewright_train.data.crowded import CELLS, CrowdedWindows
 from spritewright_train.lessons.lesson import Batch, Lesson, Product, Settings, Step
 from spritewright_train.losses.paired import paired_loss
@@ -24,6 +23,7 @@ from spritewright_train.losses.sprites import (
     unlike_loss,
 )
 from spritewright_train.muon import muon_and_adam
+from spritewright_train.networks.choices import Choices
 from spritewright_train.networks.chooser import Chooser
 from spritewright_train.networks.colors import to_planes, to_rgba
 from spritewright_train.networks.compact_i2p import Candidates

@@ -1,4 +1,4 @@
-"""The chooser: scores each colour that a crowded cell may take. See the core's `choices.py`."""
+"""The chooser: scores each colour that a crowded cell may take. See `choices.py`."""
 
 from functools import reduce
 from typing import Any
@@ -8,7 +8,7 @@ from torch import Tensor, nn
 from torch.nn import functional
 
 from spritewright.grid.samples import SAMPLES, SIDE
-from spritewright_train.networks.extremes import largest, least
+from spritewright_train.networks.extremes import column_max, column_min, largest, least
 
 _FEATURES = 32
 _FOREIGN = 0.2  # a colour this far from all of a cell's samples is not the cell's to take
@@ -60,7 +60,7 @@ class Chooser(nn.Module):
     def forward(
         self, samples: Tensor, slots: Tensor, owners: Tensor, colors: Tensor, links: Tensor
     ) -> Tensor:
-        """(cells, choices in a cell): logits. The arguments are the core's `Choices`."""
+        """(cells, choices in a cell): logits. The arguments are its `Choices`."""
         with torch.autocast(samples.device.type, enabled=False):
             seen, presence, prior = _measure(samples, owners, colors)
         features = self.stem(seen).relu()
@@ -68,7 +68,11 @@ class Chooser(nn.Module):
             rivals = sum(_gathered(features * presence.to(features.dtype), slots.T).unbind())
             features = block(features, rivals, owners, links)
         logits = self.head(features).float()[:, 0] + prior
-        return functional.pad(logits, (0, 1), value=-1000)[slots.long()]
+        return (
+            functional.pad(logits, (0, 1), value=-1000)
+            .gather(0, slots.long().flatten())
+            .view(-1, slots.shape[1])
+        )
 
 
 def _measure(samples: Tensor, owners: Tensor, colors: Tensor) -> tuple[Tensor, Tensor, Tensor]:
@@ -78,13 +82,13 @@ def _measure(samples: Tensor, owners: Tensor, colors: Tensor) -> tuple[Tensor, T
     *rgb, alpha = (plane.float().flatten(1) / 255 for plane in straight.split(1, 1))
     rgb, clear = [plane * alpha for plane in rgb], 1 - alpha
     mean, cover = torch.cat([*map(_average, rgb)]), _average(alpha)
-    contrast = reduce(torch.add, (largest(each, 0) - least(each, 0) for each in rgb)) / 3
+    contrast = reduce(torch.add, (column_max(each) - column_min(each) for each in rgb)) / 3
     listed = (colors.T.unflatten(0, (5, 1)).float() / 255).split([3, 1, 1])
     ink, current, free = (rows.flatten(1) for rows in listed)
 
     gaps = sum(((plane - ink[n : n + 1]).abs() for n, plane in enumerate(rgb)), clear) / 3
     shares = (1 - gaps / (0.6 * contrast + 0.05)).relu()
-    share, nearest = _average(shares), least(gaps, 0)
+    share, nearest = _average(shares), column_min(gaps)
     light, drift = ink.mean(0, keepdim=True), ink - mean
     lighter = drift.mean(0, keepdim=True)
     seen = [

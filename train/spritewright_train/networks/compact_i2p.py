@@ -6,12 +6,13 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
-from spritewright.grid.samples import SAMPLES, SIDE
-from spritewright_train.networks.extremes import largest
+from spritewright.grid.samples import SAMPLES
+from spritewright_train.networks.blending import RECIPE, Cells, glance, measure, mix
+from spritewright_train.networks.colors import to_rgba
 from spritewright_train.networks.modulated import ModulatedConv
 
 _CANDIDATES = 2
-_RECIPE = SAMPLES + 4 + 1  # of one candidate: a logit a sample, a direction in colour, a push
+_SEEN = [4 * SAMPLES, SAMPLES, 4, 2]  # deviations, distances, the mean, and contrast twice
 
 
 class Candidates(NamedTuple):
@@ -25,13 +26,6 @@ class Candidates(NamedTuple):
         soft = self.logits.softmax(1)
         hard = torch.zeros_like(soft).scatter(1, self.logits.argmax(1, keepdim=True), 1)
         return (self.colors * (hard + soft - soft.detach())[:, :, None]).sum(1)
-
-
-class _Cells(NamedTuple):
-    mean: Tensor  # (batch, 4, rows, columns)
-    deviations: Tensor  # (batch, samples, 4, rows, columns)
-    distances: Tensor  # (batch, samples, rows, columns)
-    contrast: Tensor  # (batch, 1, rows, columns), the largest distance
 
 
 class _Block(nn.Module):
@@ -54,65 +48,54 @@ class CompactI2PNet(nn.Module):
         self.code_shape = (blocks, 2, width)
         self.code_size = blocks * 2 * width
         self.halo = 2 * blocks
-        self.stem = nn.Linear(5 * SAMPLES + 6, width)  # 96 inputs: CPU kernels work in sixteens
+        self.stem = nn.Linear(sum(_SEEN), width)
         self.blocks = nn.ModuleList(_Block(width) for _ in range(blocks))
-        self.head = nn.Linear(width, _CANDIDATES * (_RECIPE + 1))
+        self.head = nn.Linear(width, _CANDIDATES * (RECIPE + 1))
 
     def forward(self, samples: Tensor, code: Tensor) -> Candidates:
         """`samples` is a batch of the core's `Samples`; `code` is one for all, or one for each."""
-        cells = _measure(samples)
-        recipes, logits = self._plan(cells, code)
-        colors = [_mix(cells, recipe) for recipe in recipes]
-        return Candidates(torch.stack(colors, 1), logits)
+        listed, shape = samples.reshape(-1, 4 * SAMPLES), samples.shape[:3]
+        cells = measure(listed, glance(listed.detach()).is_busy)
+        *recipes, logits = self._plans(self._trunk(self._features(cells), shape, code))
+        colors = torch.stack([mix(cells, recipe) for recipe in recipes]).unflatten(-1, shape)
+        return Candidates(colors.movedim(2, 0), logits.unflatten(-1, shape).movedim(1, 0))
 
     def draw(self, samples: Tensor, code: Tensor) -> Tensor:
-        """The likelier candidate, (batch, 4, rows, columns), without mixing the other."""
-        cells = _measure(samples)
-        (first, second), logits = self._plan(cells, code)
-        takes_first = (logits[:, :1] >= logits[:, 1:]).float()
-        return _mix(cells, second + (first - second) * takes_first)
+        """The likelier candidate as (batch, rows, columns, 4) bytes. Calm cells cost little."""
+        listed, shape = samples.reshape(-1, 4 * SAMPLES), samples.shape[:3]
+        seen = glance(listed)
+        busy = seen.is_busy.nonzero()[:, 0]
+        cells = measure(functional.embedding(busy, listed))
+        weights = self.stem.weight.split(_SEEN, 1)[2]
+        calm = torch.addmm(self.stem.bias - 2 * weights.sum(1), seen.mean.T, 4 * weights.T)
+        features = self._trunk(calm.index_put((busy,), self._features(cells)), shape, code)
+        first, second, logits = self._plans(functional.embedding(busy, features))
+        takes_first = (logits[:1] >= logits[1:]).float()
+        drawn = _to_rgba(mix(cells, second + (first - second) * takes_first))
+        return _to_rgba(seen.mean).index_put((busy,), drawn).reshape(*shape, 4)
 
-    def _plan(self, cells: _Cells, code: Tensor) -> tuple[list[Tensor], Tensor]:
-        seen = [4 * cells.deviations.flatten(1, 2), 2 * cells.distances, 4 * cells.mean - 2]
-        seen += [2 * cells.contrast, 2 * cells.contrast.sqrt()]
-        features = _each_cell(self.stem, torch.cat(seen, 1)).relu()
+    def _features(self, cells: Cells) -> Tensor:
+        """(cells, width). Each part of what is seen has its own product, as joining is slow."""
+        on_deviations, on_distances, *on_rest = self.stem.weight.split(_SEEN, 1)
+        rest = torch.cat([4 * cells.mean - 2, 2 * cells.contrast, 2 * cells.contrast.sqrt()])
+        features = torch.addmm(self.stem.bias, rest.T, torch.cat(on_rest, 1).T)
+        features = torch.addmm(features, cells.distances.T, 2 * on_distances.T)
+        return torch.addmm(features, cells.deviations.flatten(0, 1).T, 4 * on_deviations.T)
+
+    def _trunk(self, features: Tensor, shape: torch.Size, code: Tensor) -> Tensor:
+        """From and to (cells, width), for a batch of pictures of that `shape`."""
+        features = features.unflatten(0, shape).permute(0, 3, 1, 2).relu()
         codes = code.unflatten(-1, self.code_shape)
         for index, block in enumerate(self.blocks):
             features = block(features, codes[..., index, :, :])
-        plans = _each_cell(self.head, features).float()
-        *recipes, logits = plans.split([_RECIPE, _RECIPE, _CANDIDATES], 1)
-        return recipes, logits
+        return features.permute(0, 2, 3, 1).flatten(0, 2)
+
+    def _plans(self, features: Tensor) -> list[Tensor]:
+        """Each candidate's recipe, and then their logits, with a column for each cell."""
+        plans = torch.addmm(self.head.bias[:, None], self.head.weight, features.T).float()
+        return list(plans.split([RECIPE, RECIPE, _CANDIDATES]))
 
 
-def _each_cell(layer: nn.Linear, features: Tensor) -> Tensor:
-    return functional.conv2d(features, layer.weight[..., None, None], layer.bias)
-
-
-def _measure(samples: Tensor) -> _Cells:
-    # Flattened, or ONNX Runtime would put off the transposition and work on four numbers at a time.
-    straight = samples.flatten(3).permute(0, 3, 1, 2).unflatten(1, (SAMPLES, 4)).float() / 255
-    alpha = straight[:, :, 3:]
-    colors = torch.cat([straight[:, :, :3] * alpha, alpha], 2)
-    mean = _summed(colors, [1 / SIDE**2] * SIDE**2 + [0, 0])
-    deviations = colors - mean[:, None]
-    distances = deviations.abs().sum(2)
-    return _Cells(mean, deviations, distances, largest(distances, 1) + 1e-6)
-
-
-def _mix(cells: _Cells, recipe: Tensor) -> Tensor:
-    """A blend of the cell's own samples, pushed from their mean: a flat cell keeps its colour."""
-    places, direction, push = recipe.split([SAMPLES, 4, 1], 1)
-    # Favouring a direction in colour picks out all the samples on one side of an edge at once.
-    direction = 4 * direction / (cells.contrast + 0.05)
-    logits = places + (cells.deviations * direction[:, None]).sum(2)
-    # A softmax, written out: ONNX Runtime's own is slow on any axis but the last.
-    weights = (logits - largest(logits.detach(), 1)).exp()
-    offset = _summed(cells.deviations * weights[:, :, None], [1] * SAMPLES)
-    offset = offset / _summed(weights[:, :, None], [1] * SAMPLES)
-    return torch.add(cells.mean, offset * (1 + (0.25 * push).clamp(0.0, 1.5)))
-
-
-def _summed(colors: Tensor, shares: list[float]) -> Tensor:
-    """Over the samples. As a product, ONNX Runtime works it out five times as fast."""
-    with torch.autocast(colors.device.type, enabled=False):
-        return (colors.new_tensor([shares]) @ colors.flatten(2)).view_as(colors[:, 0])
+def _to_rgba(colors: Tensor) -> Tensor:
+    """(4, cells) premultiplied, to (cells, 4) bytes."""
+    return to_rgba(colors[None, :, None])[0, 0]

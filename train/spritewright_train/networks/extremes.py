@@ -12,3 +12,12 @@ def largest(values: Tensor, axis: int) -> Tensor:
 
 def least(values: Tensor, axis: int) -> Tensor:
     return reduce(torch.minimum, torch.split(values, 1, axis))
+
+
+def column_max(rows: Tensor) -> Tensor:
+    """(1, columns). Over many rows, it is quickest along the middle of three axes."""
+    return rows[None].amax(1)
+
+
+def column_min(rows: Tensor) -> Tensor:
+    return rows[None].amin(1)

@@ -1,4 +1,4 @@
-"""Runs the graphs that sample a picture. `spritewright_train.sampling_graphs` writes them."""
+"""Runs the ONNX graphs that have no weights. `spritewright_train.graphs` writes them."""
 
 import functools
 from pathlib import Path
@@ -13,12 +13,14 @@ GRAPHS = Path(__file__).parent / "graphs"
 
 
 def run_graph(name: str, device: str, **inputs: NDArray[Any]) -> list[NDArray[Any]]:
-    """`device` is "cpu" or "cuda". If the GPU fails, the CPU gives the same result."""
+    """`device` is "cpu" or "cuda". If the GPU fails, the CPU takes over."""
     try:
         return list(_session(name, device).run(None, inputs))
     except Exception as error:  # ONNX Runtime's errors share no other base
         if device == "cpu":
-            raise SpritewrightError(f"sampling the picture failed ({reason_of(error)})") from error
+            raise SpritewrightError(
+                f"converting the picture failed ({reason_of(error)})"
+            ) from error
         return run_graph(name, "cpu", **inputs)
 
 
