@@ -12,6 +12,7 @@ from spritewright.arrays import Rgba
 from spritewright.grid.averages import resample
 from spritewright.grid.axes import Axis, Grid
 from spritewright.grid.cores import free_cores, in_threads
+from spritewright.grid.margins import Margins, filled
 from spritewright.grid.samples import Readings, Samples, read_cells
 from spritewright.grid.tiles import GPU_TILE, LARGE_TILE, TILE, TileSpan, planned, spans
 from spritewright.models.cells import CellNetwork
@@ -39,18 +40,20 @@ def run_on_frames(
     progress: Progress = quiet,
     recent: TileCache | None = None,
     observe: Callable[[Readings, TileSpan, TileSpan], object] | None = None,
+    margins: Margins | None = None,
 ) -> Rgba:
     """A stack of frames at `zoom` pixels along each cell's side, in tiles if the network allows.
 
     A tile's side is at most `tile` cells, or else what suits the device.
-    `observe` is shown each tile's readings, rows and columns, from any thread.
+    `observe` is shown each tile's readings, rows and columns, from any thread. `margins` are
+    only filled in, and are not shown.
     """
     network = CellNetwork(model, cell := (grid.x.step + grid.y.step) / 2)
-    result = np.empty((len(frames), grid.y.cells * zoom, grid.x.cells * zoom, 4), np.uint8)
+    result = filled(margins, len(frames), grid.y.cells * zoom, grid.x.cells * zoom)
 
-    def draw(rows: TileSpan, columns: TileSpan) -> Rgba:
+    def draw(rows: TileSpan, columns: TileSpan, place: tuple[range, range, float]) -> Rgba:
         shown = Grid(grid.x.part(columns.shown), grid.y.part(rows.shown))
-        part, place = _Tile(frames, shown, model.device), (rows.shown, columns.shown, cell)
+        part = _Tile(frames, shown, model.device)
         given = network.input_from(part)
         if observe is not None:
             observe(part.readings, rows, columns)
@@ -62,8 +65,10 @@ def run_on_frames(
         return drawn
 
     def place(tile: tuple[TileSpan, TileSpan]) -> None:
-        y, x = tile
-        result[:, y.placed(zoom), x.placed(zoom)] = draw(y, x)[:, y.within(zoom), x.within(zoom)]
+        y, x = (tile[0].cut_to(margins.rows), tile[1].cut_to(margins.columns)) if margins else tile
+        if y.kept and x.kept:
+            drawn = draw(y, x, (tile[0].shown, tile[1].shown, cell))
+            result[:, y.placed(zoom), x.placed(zoom)] = drawn[:, y.within(zoom), x.within(zoom)]
 
     most, halo = network.tiling(tile or (GPU_TILE // zoom if model.device == "cuda" else 0))
     if most:

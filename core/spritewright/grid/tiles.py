@@ -36,6 +36,10 @@ class TileSpan:
     def keeps(self, cells: NDArray[np.intp]) -> Mask:
         return (cells >= self.kept.start) & (cells < self.kept.stop)
 
+    def cut_to(self, cells: range) -> "TileSpan":
+        both = self.shown, self.kept
+        return TileSpan(*(range(max(r.start, cells.start), min(r.stop, cells.stop)) for r in both))
+
     def placed(self, zoom: int) -> slice:
         return slice(self.kept.start * zoom, self.kept.stop * zoom)
 

@@ -12,6 +12,7 @@ from spritewright.color.codes import Tally, unpacked, visible
 from spritewright.grid.axes import Axis, Grid
 from spritewright.grid.cores import free_cores
 from spritewright.grid.layout import cell_at_pixels, pixel_at_cells
+from spritewright.grid.margins import filled, find_margins
 from spritewright.grid.neighbours import Wraps, bands
 from spritewright.grid.network import TileCache, run_on_frames
 from spritewright.grid.samples import Readings
@@ -79,7 +80,11 @@ def draw_stack(
 ) -> list[Cells]:
     """Frames that share a grid. The higher `simplify` is, the more cells count as crowded."""
     shape, amount = (len(frames), grid.y.cells, grid.x.cells), amount_for(grid, simplify)
-    means, peaks = np.empty((*shape, 4), np.uint8), np.empty(shape, np.uint8)
+    # A `paper` network sees the whole picture, and a GPU pays more for a new shape than it saves.
+    can_skip = model.manifest.input == "samples" and model.device == "cpu"
+    margins = find_margins(frames, grid, model.halo) if can_skip else None
+    means = filled(margins, *shape)
+    peaks = means[..., 3].copy()
     crowds: list[list[Crowd]] = []
 
     def note(readings: Readings, rows: TileSpan, columns: TileSpan) -> None:
@@ -92,7 +97,7 @@ def draw_stack(
     with ThreadPoolExecutor(1) as aside:
         is_large = frames[0, ..., 0].size > _WORTH_A_THREAD and free_cores() > 1
         evens = (aside.map if is_large else map)(partial(_even, grid=grid), frames)
-        drawn = run_on_frames(frames, grid, model, 1, None, progress, recent, note)
+        drawn = run_on_frames(frames, grid, model, 1, None, progress, recent, note, margins)
         cells = []
         for n, even in enumerate(evens):
             twins = find_twins(frames[n], grid, means[n], drawn[n])
