@@ -27,7 +27,7 @@ def outside(bench: Bench) -> None:
             "Defaults": convert,
             "`simplify=0`": partial(convert, simplify=0),
         }.items():
-            row(name, f"{1000 * statistics.median(_outside(call) for _ in range(_RUNS)):.0f} ms")
+            row(name, f"{1000 * statistics.median(_outside(call) for _ in range(_RUNS)):.1f} ms")
 
 
 def _outside(call: Callable[[], object]) -> float:

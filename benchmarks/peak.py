@@ -27,7 +27,8 @@ def peak(bench: Bench) -> None:
     image, model = scene(bench, SIZE), load_model("pixelize", None, "cpu")
     grid = Grid(*(Axis(side // CELL, CELL) for side in SIZE))
     network = CompactI2PNet(model.manifest.recipe["width"], model.manifest.recipe["blocks"])
-    weights = (w for name, w in network.named_parameters() if name.endswith(("filters", "weight")))
+    # Only the 3x3 convolutions run for every cell.
+    weights = (each for name, each in network.named_parameters() if name.endswith("filters"))
     work = grid.x.cells * grid.y.cells * sum(each.numel() for each in weights)
     drawing = partial(run_on_grid, np.array(image.convert("RGBA")), grid, model)
     whole = partial(spritewright.pixelize, image, colors=16, device="cpu")

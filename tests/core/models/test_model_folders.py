@@ -1,9 +1,11 @@
 import hashlib
 import json
 import shutil
+from functools import partial
 
 import numpy as np
 import pytest
+from PIL import Image
 
 import spritewright
 from spritewright.errors import ModelError
@@ -107,6 +109,19 @@ def test_cuda_draws_what_the_cpu_does_in_floating_point(folder, repository):
     source = repository / "examples/knight.svg"
     on_cpu = drawn(source, device="cpu", model=as_format_1(folder))
     assert (np.abs(on_cpu - drawn(source, device="cuda")).max(axis=-1) <= 1).mean() > 0.998
+
+
+@pytest.mark.cuda
+@pytest.mark.skipif(not HAS_CUDA, reason="this ONNX Runtime has no CUDA provider")
+@pytest.mark.parametrize("is_calm", [False, True])
+def test_cuda_paints_as_the_cpu_does_even_with_no_busy_cell(folder, repository, is_calm):
+    ramp = Image.linear_gradient("L")
+    convert = partial(
+        spritewright.pixelize, ramp if is_calm else repository / "examples/knight.svg"
+    )
+    arts = convert(device="cpu", model=as_format_1(folder)), convert(device="cuda")
+    on_cpu, on_cuda = (np.array(art.convert("RGBA"), int) for art in arts)
+    assert (np.abs(on_cpu - on_cuda).max(axis=-1) <= 2).mean() > 0.99
 
 
 @pytest.mark.cuda
