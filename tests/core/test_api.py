@@ -153,7 +153,7 @@ def test_progress_can_cancel_part_way(examples):
             raise InterruptedError(share)
 
     with pytest.raises(InterruptedError) as caught:
-        Pixelizer(PixelizeOptions(cell=2)).still(examples.lighthouse, cancel)
+        Pixelizer(PixelizeOptions(cell=2)).still(np.tile(examples.lighthouse, (2, 2, 1)), cancel)
     assert caught.value.args[0] < 1
 
 
