@@ -3,43 +3,55 @@
 import logging
 from collections.abc import Callable
 from functools import partial
+from itertools import product
+from statistics import median_low
 
 from PIL import Image
 
 import spritewright
-from benchmarks.bench import Bench, Cost, row, table, timed, warm
+from benchmarks.bench import Bench, Cost, median, row, table, timed, warm
 from benchmarks.pictures import CELL, scene, sprite
 from spritewright_train.evaluation.peers import pixeloe, unfake
 from spritewright_train.export import export
 from spritewright_train.lessons.joint_paper import PaperJoint
 
 SIZE = 1280, 720
+_ROUNDS, _UNFAKE = 5, "unfake, 16 colours"
 
 
 def frame(bench: Bench) -> None:
     logging.disable(logging.WARNING)  # the peers log into the table
     image = scene(bench, SIZE)
     ours = partial(spritewright.pixelize, image, device=bench.device)
-    first = warm(partial(ours, colors=16), seconds=3)
-    others: dict[str, Callable[[], Cost]] = {
-        "Spritewright, defaults": lambda: warm(ours, seconds=3),
-        "Spritewright, `simplify=0`": lambda: warm(partial(ours, simplify=0), seconds=3),
-        "unfake, 16 colours": lambda: warm(lambda: unfake(image, CELL, 16), seconds=3),
-        "PixelOE, torch back end, all colours": lambda: warm(lambda: pixeloe(image, CELL)),
-        "PixelOE, compiled back end, all colours": lambda: warm(
-            lambda: pixeloe(image, CELL, "cpu")
-        ),
-        "Our `paper` preset, 16 colours, untrained": lambda: _paper(bench, image),
-    }
-    table("One frame", "Converter", "Time", "Against the first")
-    row("Spritewright, 16 colours", first, "1.0")
-    for name, measure in others.items():
-        try:
-            cost = measure()
-        except (ImportError, RuntimeError) as error:  # A peer is missing, or does not build.
-            row(name, f"not timed: {error}", "")
+    costs = _in_turn(
+        {
+            "Spritewright, defaults": ours,
+            "Spritewright, 16 colours": partial(ours, colors=16),
+            "Spritewright, `simplify=0`": partial(ours, simplify=0),
+            _UNFAKE: lambda: unfake(image, CELL, 16),
+            "PixelOE, torch back end, all colours": lambda: pixeloe(image, CELL),
+            "PixelOE, compiled back end, all colours": lambda: pixeloe(image, CELL, "cpu"),
+        }
+    )
+    costs["Our `paper` preset, 16 colours, untrained"] = _paper(bench, image)
+    table("One frame", "Converter", "Time", "Times as fast as unfake")
+    for name, cost in costs.items():
+        if isinstance(cost, Cost) and isinstance(peer := costs[_UNFAKE], Cost):
+            row(name, cost, f"{peer.seconds / cost.seconds:.3g}")
         else:
-            row(name, cost, f"{cost.seconds / first.seconds:.1f}")
+            row(name, cost, "")
+
+
+def _in_turn(calls: dict[str, Callable[[], object]]) -> dict[str, Cost | str]:
+    """Each is timed in every round, so that a busy spell on the machine slows them all alike."""
+    rounds, failures = {name: list[Cost]() for name in calls}, dict[str, str]()
+    for _, (name, call) in product(range(_ROUNDS), calls.items()):
+        try:
+            call()
+            rounds[name].append(median(partial(timed, call), seconds=0.7))
+        except (ImportError, RuntimeError) as error:  # A peer is missing, or does not build.
+            failures[name] = f"not timed: {error}"
+    return {name: failures.get(name) or median_low(costs) for name, costs in rounds.items()}
 
 
 def small_sprites(bench: Bench) -> None:
