@@ -16,6 +16,7 @@ from safetensors.torch import save_file
 from spritewright.errors import SpritewrightError
 from spritewright_train.data.basic import flattened
 from spritewright_train.data.smooth_art import read_smooth
+from spritewright_train.evaluation.flicker import flicker
 from spritewright_train.evaluation.lpips import Lpips
 
 VGG, INCEPTION, WEIGHTS = "timm/vgg16.tv_in1k", "timm/inception_v3.tv_in1k", "model.safetensors"
@@ -109,9 +110,18 @@ def test_a_picture_is_rebuilt_from_a_warped_copy(table, art):
 
 
 def test_a_new_pose_beats_both_baselines_by_half(table, art):
-    ours, mean_colour, laid_under, spilt = table("poses", art)["knight"]
+    ours, mean_colour, laid_under, spilt, _ = table("poses", art)["knight"]
     assert ours < min(mean_colour, laid_under) / 2
     assert spilt < 2
+
+
+def test_flicker_counts_the_still_cells_that_change(art, monkeypatch):
+    paths = [art / "knight" / "0.png"] * 3
+    assert flicker(paths, 0.8, None) == 0
+    first = Image.open(paths[0]).convert("RGBA")
+    frames = [first, Image.merge("RGBA", [first.getchannel(name) for name in "BRGA"])]
+    monkeypatch.setattr("spritewright.colorize_frames", lambda *given, **options: frames)
+    assert flicker(paths, 0.8, None) > 50
 
 
 @pytest.mark.usefixtures("vgg")

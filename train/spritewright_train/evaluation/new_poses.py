@@ -12,6 +12,7 @@ from spritewright.arrays import Rgba
 from spritewright.formats.read import read_image
 from spritewright_train.data.art import ArtFolders
 from spritewright_train.data.basic import flattened
+from spritewright_train.evaluation.flicker import flicker
 from spritewright_train.evaluation.translation import recoloured
 
 _FRAMES = 8  # of each animation
@@ -29,11 +30,11 @@ def pose_pairs(paths: list[Path]) -> Iterator[tuple[Rgba, Rgba]]:
 def pose_errors(
     folders: Sequence[Path], density: float, model: Path | None
 ) -> dict[str, dict[str, float]]:
-    """For each animation: CIE76 inside the figure, beside two baselines, and the colour outside."""
+    """For each animation: CIE76 in the figure, beside two baselines; colour outside; flicker."""
     table = {}
     for paths in ArtFolders(folders).sources:
         rows = [_errors(*pair, density, model) for pair in pose_pairs(paths)]
-        table[paths[0].parent.name] = _means(rows)
+        table[paths[0].parent.name] = _means(rows) | {"Flicker, %": flicker(paths, density, model)}
     return table | {"Mean": _means(list(table.values()))}
 
 
