@@ -79,7 +79,9 @@ def test_an_exported_mdtn_paints_as_it_did_in_training(train, joint, picture):
     exported = load_model("colorize", joint / "model", "cpu").run(planes.numpy())
     assert np.abs(exported - lesson.mdtn(planes).detach().numpy()).mean() < 1e-3
     lines = spritewright.sketch(picture)
-    assert spritewright.colorize(lines, reference=picture, model=joint / "model").size == lines.size
+    for reference in (picture, picture.crop((-9, -9, picture.width + 9, picture.height + 9))):
+        painted = spritewright.colorize(lines, reference=reference, model=joint / "model")
+        assert painted.size == lines.size
 
 
 @pytest.mark.parametrize("task", ["sketch", "colorize"])

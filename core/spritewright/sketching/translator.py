@@ -76,7 +76,7 @@ def _reference_planes(
     figure: Image.Image, shape: Mask, mdsg: Model, side: int, share: float
 ) -> Floats:
     rows = np.flatnonzero(shape.any(1))
-    bottom = rows[0] + 1 + round(share * np.ptp(rows))
+    bottom = int(rows[0]) + 1 + round(share * np.ptp(rows))
     top = figure.crop((0, 0, figure.width, bottom))
     pixels = np.asarray(Canvas.around(shape[:bottom], side).lay(top))
     return reference_planes(pixels, trace(pixels, 1, mdsg))
