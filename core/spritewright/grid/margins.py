@@ -12,14 +12,14 @@ from spritewright.grid.axes import Axis, Grid
 class Margins(NamedTuple):
     """Every cell outside `rows` and `columns` is of one `color`, and so is all that it can see."""
 
-    color: Rgba
+    color: np.uint32
     rows: range
     columns: range
 
 
 def filled(margins: Margins | None, *shape: int) -> Rgba:
-    """Cells of that `shape`, in the colour of the margins if there are any."""
-    return unpacked(np.full(shape, packed(margins.color) if margins else 0, np.uint32))
+    """Cells of that `shape` in the margins' colour; without margins, all are left to be drawn."""
+    return unpacked(np.full(shape, margins.color) if margins else np.empty(shape, np.uint32))
 
 
 def find_margins(frames: Rgba, grid: Grid, reach: int) -> Margins | None:
@@ -34,7 +34,7 @@ def find_margins(frames: Rgba, grid: Grid, reach: int) -> Margins | None:
         return None
     columns = np.flatnonzero(_differs(codes[:, rows[0] : rows[-1] + 1], color, (0, 1)))
     return Margins(
-        unpacked(color[None])[0],
+        color,
         _cells_near(grid.y, rows[0], rows[-1], codes.shape[1], reach),
         _cells_near(grid.x, columns[0], columns[-1], codes.shape[2], reach),
     )

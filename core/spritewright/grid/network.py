@@ -51,17 +51,17 @@ def run_on_frames(
     network = CellNetwork(model, cell := (grid.x.step + grid.y.step) / 2)
     result = filled(margins, len(frames), grid.y.cells * zoom, grid.x.cells * zoom)
 
-    def draw(rows: TileSpan, columns: TileSpan, place: tuple[range, range, float]) -> Rgba:
+    def draw(rows: TileSpan, columns: TileSpan, key: tuple[range, range, float]) -> Rgba:
         shown = Grid(grid.x.part(columns.shown), grid.y.part(rows.shown))
         part = _Tile(frames, shown, model.device)
         given = network.input_from(part)
         if observe is not None:
             observe(part.readings, rows, columns)
-        if recent and place in recent and np.array_equal((last := recent[place])[0], given):
+        if recent and key in recent and np.array_equal((last := recent[key])[0], given):
             return last[1]
         drawn = _at_zoom(network.draw(given), shown, zoom)
         if recent is not None:
-            recent[place] = given, drawn
+            recent[key] = given, drawn
         return drawn
 
     def place(tile: tuple[TileSpan, TileSpan]) -> None:
